@@ -1,0 +1,28 @@
+import type { z } from 'zod';
+import type { Operation } from './operation.ts';
+import { approvalOperations, compositeOperations } from './operations/approvals.ts';
+import { drawerOperations } from './operations/drawer.ts';
+import { evidenceOperations } from './operations/evidence.ts';
+import { identityOperations } from './operations/identity.ts';
+import { knowledgeOperations } from './operations/knowledge.ts';
+import { controlOperations, policyOperations } from './operations/workspace.ts';
+
+/** Everything that anyone can do. Every transport, tool list and reference derives from this. */
+export const operations = {
+  ...knowledgeOperations,
+  ...compositeOperations,
+  ...approvalOperations,
+  ...identityOperations,
+  ...policyOperations,
+  ...controlOperations,
+  ...drawerOperations,
+  ...evidenceOperations,
+} satisfies Record<string, Operation>;
+
+export type OperationName = keyof typeof operations;
+export type InputOf<Name extends OperationName> = z.input<(typeof operations)[Name]['input']>;
+export type ResultOf<Name extends OperationName> = z.output<(typeof operations)[Name]['result']>;
+
+/** A map, so that a stranger's `constructor` or `__proto__` names nothing. */
+export type Catalog = ReadonlyMap<string, Operation>;
+export const catalog: Catalog = new Map<string, Operation>(Object.entries(operations));

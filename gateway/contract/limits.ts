@@ -1,0 +1,30 @@
+const SECOND_MS = 1000;
+const MINUTE_MS = 60 * SECOND_MS;
+export const DAY_MS = 24 * 60 * MINUTE_MS;
+
+export const GATE_LIMITS = {
+  bodyBytes: 65_536,
+  nestingDepth: 32,
+  planSteps: 50,
+  reasonChars: 2000,
+  nameChars: 200,
+  passphraseMinChars: 8,
+  waitSeconds: 300,
+  /** How long a preview or a run may hold its call before the caller gets a handle instead. */
+  inlineMs: 10 * SECOND_MS,
+  attemptDeadlineMs: 60 * MINUTE_MS,
+  attempts: 5,
+  firstRetryMs: 250,
+  waitingCardsPerSession: 1000,
+  sessionKeySeconds: 28_800,
+  sweepSeconds: 300,
+  freeSignInFailures: 5,
+  longestSignInDelayMs: 5 * MINUTE_MS,
+  /** A step back smaller than this is drift, not a jump. */
+  clockBackwardMs: MINUTE_MS,
+  clockForwardMs: 30 * DAY_MS,
+  retentionBatch: 1000,
+} as const;
+
+/** The most that one answer may show an agent. */
+export const RELEASE_LIMITS = { rows: 20, fieldChars: 2000, totalBytes: 16_384 } as const;

@@ -1,0 +1,2 @@
+export type DrawerEvent = { type: 'text'; text: string };
+export const drawerOperations = {};

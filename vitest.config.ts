@@ -1,0 +1,31 @@
+import { defineConfig } from 'vitest/config';
+
+const SLOW_TIMEOUT_MS = 600_000;
+const model = ['test/**/*.model.test.ts'];
+const window = ['test/e2e/**/*.window.test.ts'];
+const published = ['test/**/*.public.test.ts'];
+
+function slow(name: string, include: string[]) {
+  const timeouts = { testTimeout: SLOW_TIMEOUT_MS, hookTimeout: SLOW_TIMEOUT_MS };
+  // One file at a time: a model whose threads must share cores slows down a hundredfold.
+  return { test: { name, include, fileParallelism: false, ...timeouts } };
+}
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: {
+          name: 'fast',
+          include: ['test/**/*.test.ts'],
+          exclude: [...model, ...window, ...published],
+          testTimeout: 60_000,
+          hookTimeout: 60_000,
+        },
+      },
+      slow('model', model),
+      slow('window', window),
+      slow('public', published),
+    ],
+  },
+});
