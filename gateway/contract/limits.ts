@@ -28,3 +28,20 @@ export const GATE_LIMITS = {
 
 /** The most that one answer may show an agent. */
 export const RELEASE_LIMITS = { rows: 20, fieldChars: 2000, totalBytes: 16_384 } as const;
+
+export const DRAWER_LIMITS = {
+  messageChars: 4000,
+  stepsPerTurn: 12,
+  /** The most of one result that a transcript keeps. */
+  storedResultBytes: 32_768,
+  creditsPerTurn: 0.5,
+  /** A larger window costs memory and buys nothing, as the boot context is thin. */
+  contextTokens: 32_768,
+  replyTokens: 400,
+  thinkingTokens: 1024,
+  /** A model process that says nothing for this long during a turn is ended. */
+  silenceMs: 10 * MINUTE_MS,
+  /** How long a model that was asked to stop may take before its process is ended. */
+  stopGraceMs: 3 * SECOND_MS,
+  pipeLineBytes: 1_048_576,
+} as const;

@@ -1,2 +1,181 @@
-export type DrawerEvent = { type: 'text'; text: string };
-export const drawerOperations = {};
+import { z } from 'zod';
+import { actionStatus, step } from '../action.ts';
+import { errorBody } from '../errors.ts';
+import { jsonObject } from '../json.ts';
+import { DRAWER_LIMITS } from '../limits.ts';
+import { count, digest, filePath, id, instant, nothing, plainName } from '../names.ts';
+import { inPerson, live, read } from '../operation.ts';
+import { ADMINS, EVERYONE } from '../roles.ts';
+
+export const model = z.strictObject({
+  /** Its name in the registry: the file's name without `.gguf`. */
+  name: z.string(),
+  path: z.string(),
+  sha256: digest,
+  sizeBytes: count,
+  architecture: z.string(),
+  licence: z.string().optional(),
+  contextTokens: count,
+  /** An estimate of the memory that it needs once loaded. */
+  memoryBytes: count,
+  creditMultiplier: z.number(),
+  default: z.boolean(),
+});
+export type Model = z.infer<typeof model>;
+
+export const turnOutcome = z.enum(['answered', 'parked', 'stopped', 'failed']);
+export type TurnOutcome = z.infer<typeof turnOutcome>;
+
+export const turnUsage = z.strictObject({
+  promptTokens: count,
+  generatedTokens: count,
+  calls: count,
+  credits: z.number(),
+  durationMs: count,
+});
+export type TurnUsage = z.infer<typeof turnUsage>;
+
+/** One line of a transcript. Only `reply` holds the model's words; the gateway writes the rest. */
+export const transcriptEntry = z.discriminatedUnion('type', [
+  /** The person's message. It starts a turn. */
+  z.strictObject({ type: z.literal('message'), text: z.string() }),
+  /** A card of this conversation was decided. It starts a turn, in which the agent is told. */
+  z.strictObject({
+    type: z.literal('decision'),
+    action: id,
+    status: actionStatus,
+    error: errorBody.optional(),
+  }),
+  /** A call by the model. In a transcript, a write's `status` is the ledger's at that moment. */
+  step.extend({
+    type: z.literal('call'),
+    action: id.optional(),
+    status: actionStatus,
+    /** For a card: the gateway's description of it. */
+    description: z.string().optional(),
+    /** As the model saw it. To see every row, run the same call as yourself. */
+    result: jsonObject.optional(),
+    error: errorBody.optional(),
+  }),
+  z.strictObject({ type: z.literal('reply'), text: z.string() }),
+  /** Always the last entry of a turn. `parked` means that the card `action` waits for a person. */
+  z.strictObject({
+    type: z.literal('turn_ended'),
+    outcome: turnOutcome,
+    action: id.optional(),
+    error: errorBody.optional(),
+    usage: turnUsage,
+  }),
+]);
+export type TranscriptEntry = z.infer<typeof transcriptEntry>;
+
+/** Each transcript entry as it is written, and between them two kinds that are not kept. */
+export type DrawerEvent =
+  | TranscriptEntry
+  | { type: 'status'; status: 'loading' | 'thinking' }
+  /** The next piece of a reply. The `reply` entry that follows holds all of it. */
+  | { type: 'text'; text: string };
+
+export const conversation = z.strictObject({
+  id,
+  kb: z.string(),
+  /** The start of its first message. */
+  title: z.string(),
+  updatedAt: instant,
+  /** Its sessions, oldest first. Each has its own exposure register. */
+  sessions: z.array(id),
+});
+export type Conversation = z.infer<typeof conversation>;
+
+const system = 'workspace';
+const modelChange = {
+  system,
+  roles: ADMINS,
+  administration: true,
+  commitClass: 'model_change',
+} as const;
+const named = z.strictObject({ model: plainName });
+
+export const drawerOperations = {
+  'model.add': live({
+    summary: 'Add a local GGUF file to the registry. The first one is the default.',
+    ...modelChange,
+    reversible: false,
+    paths: ['path'],
+    input: z.strictObject({
+      path: filePath,
+      creditMultiplier: z.number().min(0).max(1000).default(1),
+    }),
+    result: named,
+  }),
+  'model.list': read({
+    summary: 'The models in the registry.',
+    system,
+    roles: EVERYONE,
+    input: nothing,
+    result: z.strictObject({ models: z.array(model) }),
+  }),
+  'model.set_default': live({
+    summary: 'Choose the model that the drawer uses unless another is named.',
+    ...modelChange,
+    reversible: true,
+    input: named,
+    result: named,
+  }),
+  'model.revoke': inPerson({
+    summary: 'Take a model out of the registry at once, and close the sessions that use it.',
+    system,
+    roles: ADMINS,
+    exempt: true,
+    input: named,
+    result: nothing,
+  }),
+  'drawer.open': inPerson({
+    summary: 'Start a conversation with the local agent, or continue one of your own.',
+    system,
+    roles: EVERYONE,
+    idempotent: false,
+    input: z.strictObject({
+      kb: plainName,
+      conversation: id.optional(),
+      model: plainName.optional(),
+    }),
+    result: z.strictObject({ conversation: id, session: id, model: z.string() }),
+  }),
+  'drawer.ask': inPerson({
+    summary: 'Start a turn. It returns at once; `drawer` notices follow, up to `turn_ended`.',
+    system,
+    roles: EVERYONE,
+    idempotent: false,
+    input: z.strictObject({
+      session: id,
+      text: z.string().trim().min(1).max(DRAWER_LIMITS.messageChars),
+    }),
+    result: nothing,
+  }),
+  'drawer.stop': inPerson({
+    summary: 'End the running turn. Cards that it has parked stay.',
+    system,
+    roles: EVERYONE,
+    exempt: true,
+    input: z.strictObject({ session: id }),
+    result: nothing,
+  }),
+  'drawer.list': read({
+    summary: 'Your conversations, newest first.',
+    system,
+    roles: EVERYONE,
+    input: z.strictObject({
+      kb: plainName.optional(),
+      limit: z.int().min(1).max(1000).default(100),
+    }),
+    result: z.strictObject({ conversations: z.array(conversation) }),
+  }),
+  'drawer.transcript': read({
+    summary: 'What was said and done in a conversation of your own.',
+    system,
+    roles: EVERYONE,
+    input: z.strictObject({ conversation: id }),
+    result: z.strictObject({ entries: z.array(transcriptEntry), running: z.boolean() }),
+  }),
+};
