@@ -1,0 +1,99 @@
+import { z } from 'zod';
+import { type Action, proposal } from './action.ts';
+import type { ErrorBody, Refusal } from './errors.ts';
+import { GATE_LIMITS } from './limits.ts';
+import { filePath, id, nothing, plainName } from './names.ts';
+import type { Notice } from './notice.ts';
+import { loginInput, newcomer } from './operations/identity.ts';
+import { preset } from './policy.ts';
+
+const fileDialog = z.strictObject({
+  title: z.string(),
+  suggestedName: z.string().optional(),
+  filters: z
+    .array(z.strictObject({ name: z.string(), extensions: z.array(z.string()) }))
+    .optional(),
+});
+
+/** All that the sandboxed page may ask of the main process. No credential crosses back to it. */
+export const windowRequests = {
+  state: nothing,
+  setUp: z.strictObject({ admin: newcomer, approver: newcomer.optional(), preset }),
+  restore: loginInput.extend({ backup: filePath }),
+  recover: z.strictObject({ recoveryCode: z.string().max(200), proposal }),
+  signIn: loginInput,
+  signOut: nothing,
+  lock: nothing,
+  /** A second person, who decides cards at this window without taking it over. */
+  signInGuest: loginInput,
+  signOutGuest: nothing,
+  submit: z.strictObject({ proposal, asGuest: z.boolean().optional() }),
+  action: z.strictObject({
+    id,
+    waitSeconds: z.int().min(0).max(GATE_LIMITS.waitSeconds).optional(),
+    asGuest: z.boolean().optional(),
+  }),
+  pick: fileDialog.extend({ kind: z.enum(['file', 'files', 'folder', 'new']) }),
+  save: fileDialog.extend({ suggestedName: plainName, text: z.string() }),
+};
+
+export type WindowRequest = keyof typeof windowRequests;
+export type RequestInput<Name extends WindowRequest> = z.input<(typeof windowRequests)[Name]>;
+
+export interface WindowState {
+  phase: 'no_workspace' | 'unavailable' | 'signed_out' | 'locked' | 'signed_in';
+  home: string;
+  /** Who is signed in, or whose window is locked. */
+  user?: string;
+  guest?: string;
+  /** Why the workspace is unavailable. */
+  error?: ErrorBody;
+  /** Paths of what came with this installation. */
+  starterModel?: string;
+  sample?: string;
+}
+
+export interface WindowAnswers {
+  state: WindowState;
+  setUp: { recoveryCode: string; fingerprint: string };
+  restore: void;
+  recover: Action;
+  signIn: void;
+  signOut: void;
+  lock: void;
+  signInGuest: void;
+  signOutGuest: void;
+  submit: Action;
+  action: Action;
+  /** Empty when the person cancelled. */
+  pick: string[];
+  /** Where it was saved, unless the person cancelled. */
+  save: string | undefined;
+}
+
+/** What the native menu, its shortcuts and a notification can ask the page to do. */
+export type MenuCommand =
+  | 'palette'
+  | 'drawer'
+  | 'import_files'
+  | 'import_folder'
+  | 'stop'
+  | 'knowledge'
+  | 'inbox'
+  | 'history'
+  | 'sessions'
+  | 'audit'
+  | 'verify';
+
+export type WindowEvent =
+  Notice | { type: 'window'; state: WindowState } | { type: 'command'; command: MenuCommand };
+
+export interface Bridge {
+  request<Name extends WindowRequest>(
+    name: Name,
+    input: RequestInput<Name>,
+  ): Promise<{ value: WindowAnswers[Name] } | Refusal>;
+  subscribe(listener: (event: WindowEvent) => void): () => void;
+  /** The path of a file that was dropped on the window. */
+  pathOf(file: File): string;
+}

@@ -1,0 +1,39 @@
+import { create } from 'zustand';
+import { type Action, isPending } from '../../gateway/contract/action.ts';
+import type { InputOf, OperationName, ResultOf } from '../../gateway/contract/catalog.ts';
+import { finished, isRunning, resultOf, submit } from './call.ts';
+
+interface OpenCard {
+  action: Action;
+  /** Takes the action as it stood when the person left the card. */
+  onClose(latest: Action): void;
+}
+
+export const useOpenCard = create<{ card?: OpenCard }>(() => ({}));
+
+/** Shows an action's card over the current screen, until the person leaves it. */
+export function openCard(action: Action): Promise<Action> {
+  const earlier = useOpenCard.getState().card;
+  earlier?.onClose(earlier.action);
+  return new Promise((resolve) => {
+    function onClose(latest: Action) {
+      useOpenCard.setState({ card: undefined });
+      resolve(latest);
+    }
+    useOpenCard.setState({ card: { action, onClose } });
+  });
+}
+
+/**
+ * Submits a write. If it parks, its card opens at once. Resolves to the result, or to `undefined`
+ * when the person left the card without its having run.
+ */
+export async function propose<Name extends OperationName>(
+  operation: Name,
+  input: InputOf<Name>,
+): Promise<ResultOf<Name> | undefined> {
+  const action = await submit(operation, input);
+  if (!isPending(action.status) || isRunning(action)) return resultOf<Name>(await finished(action));
+  const latest = await openCard(action);
+  return latest.status === 'executed' ? resultOf<Name>(latest) : undefined;
+}

@@ -1,0 +1,31 @@
+const dateTime = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+const number = new Intl.NumberFormat();
+const BYTE_UNITS = ['bytes', 'kB', 'MB', 'GB', 'TB'];
+
+export function formatInstant(instant: string): string {
+  return dateTime.format(new Date(instant));
+}
+
+export function formatNumber(value: number): string {
+  return number.format(value);
+}
+
+export function formatCount(count: number, one: string, many = `${one}s`): string {
+  return `${number.format(count)} ${count === 1 ? one : many}`;
+}
+
+export function formatBytes(sizeBytes: number): string {
+  const power = Math.min(Math.floor(Math.log10(Math.max(sizeBytes, 1)) / 3), BYTE_UNITS.length - 1);
+  const scaled = Math.round((sizeBytes / 1000 ** power) * 10) / 10;
+  return `${number.format(scaled)} ${BYTE_UNITS[power]}`;
+}
+
+/** `branch_promote` becomes "Branch promote". */
+export function humanise(code: string): string {
+  const words = code.replaceAll(/[_.]/g, ' ');
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+export function fileName(path: string): string {
+  return path.split(/[\\/]/).findLast(Boolean) ?? path;
+}
