@@ -56,6 +56,8 @@ export interface Actuator {
    * is dead; any other `SallyportError` means that nothing changed.
    */
   apply(steps: Step[], dispatch: Dispatch): Promise<JsonObject[]>;
+  /** The results of the write with this key, if it landed. Called only once its attempt is dead. */
+  landed(steps: Step[], idempotencyKey: string): Promise<JsonObject[] | undefined>;
   /** Drops whatever was staged for an action that is over. */
   discard(actionId: string): Promise<void>;
 }

@@ -20,6 +20,8 @@ export interface Caller {
   user: Person;
   /** Set when an agent is calling. */
   session?: string;
+  /** Set when a person is calling: which of their sign-ins this is. */
+  signIn?: string;
 }
 
 type Awaitable<T> = T | Promise<T>;

@@ -22,6 +22,8 @@ export interface FieldLabel {
   visibility: Visibility;
   /** Special-category data never reaches an agent, whatever `visibility` says. */
   special: boolean;
+  /** It started masked, and a person made it visible. So its values are not redacted either. */
+  unmasked?: boolean;
   freeText: boolean;
   trusted: boolean;
 }

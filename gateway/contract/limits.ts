@@ -22,7 +22,9 @@ export const GATE_LIMITS = {
   longestSignInDelayMs: 5 * MINUTE_MS,
   /** A step back smaller than this is drift, not a jump. */
   clockBackwardMs: MINUTE_MS,
-  clockForwardMs: 30 * DAY_MS,
+  clockForwardMs: 7 * DAY_MS,
+  tokenIdleMs: DAY_MS,
+  queuedSignIns: 32,
   retentionBatch: 1000,
 } as const;
 
@@ -44,4 +46,17 @@ export const DRAWER_LIMITS = {
   /** How long a model that was asked to stop may take before its process is ended. */
   stopGraceMs: 3 * SECOND_MS,
   pipeLineBytes: 1_048_576,
+} as const;
+
+export const TRANSPORT_LIMITS = {
+  /** How long to wait for a command that holds the workspace but does not share it. */
+  lockWaitMs: 15 * SECOND_MS,
+  lockRetryMs: 50,
+  /** `sun_path` holds 104 bytes on macOS and 108 on Linux. */
+  socketPathBytes: 100,
+  /** Far above any call that the gate accepts, so that the gate is the one to refuse it. */
+  attachLineChars: 16_777_216,
+  passphraseFileBytes: 8192,
+  /** Clients time out after 60 s. */
+  mcpWaitSeconds: 50,
 } as const;

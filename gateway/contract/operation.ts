@@ -37,6 +37,10 @@ export interface Operation<
   administration?: true;
   /** Passes the emergency stop and deny rules, so that nobody is ever locked out. */
   exempt?: true;
+  /** Only takes power away, so it acts in memory first, even when the ledger cannot be written. */
+  urgent?: true;
+  /** Once it has run, the ledger forgets the values that its knowledgebase's cards showed. */
+  erases?: true;
   /** Takes the recovery code as its credential, and nothing else. */
   recovery?: true;
   /** Keys of the result that hold lists of data. The rest of a result is metadata. */

@@ -104,6 +104,7 @@ export const approvalOperations = {
     system,
     roles: EVERYONE,
     exempt: true,
+    urgent: true,
     input: z.strictObject({ grant: id }),
     result: nothing,
   }),

@@ -23,6 +23,8 @@ export const session = z.strictObject({
   id,
   kind: z.enum(['drawer', 'key']),
   kb: z.string(),
+  /** The name that an admin gave its key. */
+  client: z.string().optional(),
   owner: z.string(),
   scopes: z.array(scope),
   openedAt: instant,
@@ -32,6 +34,8 @@ export const session = z.strictObject({
   taintedBy: z.array(z.string()),
 });
 
+const scopes = z.array(scope).min(1).max(scope.options.length);
+const minted = z.strictObject({ id, key: z.string(), scopes, expiresAt: instant });
 const recoveryCode = z.strictObject({ recoveryCode: z.string() });
 const system = 'workspace';
 const administration = {
@@ -82,6 +86,7 @@ export const identityOperations = {
     system,
     roles: ADMINS,
     exempt: true,
+    urgent: true,
     input: z.strictObject({ name: plainName }),
     result: nothing,
   }),
@@ -129,16 +134,30 @@ export const identityOperations = {
     idempotent: false,
     input: z.strictObject({
       kb: plainName,
-      scopes: z.array(scope).min(1).max(scope.options.length).optional(),
+      scopes: scopes.optional(),
       continues: id.optional(),
     }),
-    result: z.strictObject({ id, key: z.string(), scopes: z.array(scope), expiresAt: instant }),
+    result: minted,
+  }),
+  'key.create': inPerson({
+    summary: 'Make a named, longer-lived key for an outside agent. It is a session like any other.',
+    system,
+    roles: ADMINS,
+    idempotent: false,
+    input: z.strictObject({
+      name: plainName,
+      kb: plainName,
+      scopes,
+      days: z.int().min(1).max(365),
+    }),
+    result: minted,
   }),
   'session.close': inPerson({
     summary: "Revoke a session's key and its pre-approvals. Its parked cards stay.",
     system,
     roles: EVERYONE,
     exempt: true,
+    urgent: true,
     input: z.strictObject({ session: id }),
     result: nothing,
   }),
