@@ -60,3 +60,28 @@ export const TRANSPORT_LIMITS = {
   /** Clients time out after 60 s. */
   mcpWaitSeconds: 50,
 } as const;
+
+export const KNOWLEDGE_LIMITS = {
+  liveBranches: 5,
+  branchDays: 30,
+  branchWarningDays: 5,
+  changesPerCall: 200,
+  changesPerBranch: 5000,
+  filesPerImport: 10_000,
+  /** Appends and upserts on top of one another, before a type needs a replace. */
+  loadsPerType: 400,
+  propertiesPerType: 1500,
+  /** Left free on the disk by every import, so that the ledger can still record. */
+  reserveBytes: 256 * 1024 * 1024,
+  defaultRows: 100,
+  pageRows: 10_000,
+  conditions: 50,
+  listValues: 1000,
+  linksPerQuery: 12,
+  formulaChars: 2000,
+  formulaDepth: 32,
+  /** The most SQL that one value on a branch may unfold into. */
+  valueSqlChars: 1_000_000,
+  queryMs: MINUTE_MS,
+  processes: 6,
+} as const;
