@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { cacheFolder } from './cache-folder.ts';
+import { cacheFolder } from '../../gateway/drawer/starter-model-path.ts';
 import { installCondaElectron } from './conda-electron.ts';
 
 const NPM_PACKAGE = path.resolve(import.meta.dirname, '../../node_modules/electron');
@@ -17,7 +17,7 @@ export interface ElectronRuntime {
 
 /** The Electron runtime, which is downloaded if it is missing. Progress goes to stderr. */
 export function ensureElectron(): ElectronRuntime {
-  const fallbackFolder = path.join(cacheFolder(), 'electron-conda-forge');
+  const fallbackFolder = path.join(cacheFolder(process.env), 'electron-conda-forge');
   const installed = officialRuntime() ?? runtimeIn(fallbackFolder, 'electron', false);
   if (installed) return installed;
 
@@ -53,7 +53,7 @@ function runtimeIn(folder: string, name: string, official: boolean): ElectronRun
 /** Runs Electron's own installer, which checks the hash. Returns what went wrong, if anything. */
 function downloadOfficial(): string | undefined {
   const { status, stderr } = spawnSync(process.execPath, [path.join(NPM_PACKAGE, 'install.js')], {
-    env: { ...process.env, electron_config_cache: path.join(cacheFolder(), 'electron') },
+    env: { ...process.env, electron_config_cache: path.join(cacheFolder(process.env), 'electron') },
     stdio: ['ignore', process.stderr, 'pipe'],
     encoding: 'utf8',
   });
