@@ -48,10 +48,13 @@ export const DRAWER_LIMITS = {
   pipeLineBytes: 1_048_576,
 } as const;
 
+/** Deeper values would overflow the stack of whatever serialises them next. */
+export const JSON_LIMITS = { depth: 256 } as const;
+
 export const TRANSPORT_LIMITS = {
   /** How long to wait for a command that holds the workspace but does not share it. */
   lockWaitMs: 15 * SECOND_MS,
-  lockRetryMs: 50,
+  pollMs: 50,
   /** `sun_path` holds 104 bytes on macOS and 108 on Linux. */
   socketPathBytes: 100,
   /** Far above any call that the gate accepts, so that the gate is the one to refuse it. */
@@ -84,4 +87,22 @@ export const KNOWLEDGE_LIMITS = {
   valueSqlChars: 1_000_000,
   queryMs: MINUTE_MS,
   processes: 6,
+} as const;
+
+const MB = 1024 * 1024;
+
+export const READING_LIMITS = {
+  /** CSV, TSV and JSON Lines, which are streamed. */
+  streamedBytes: 4096 * MB,
+  /** Every other kind of file is held in memory while it is read. */
+  wholeBytes: 200 * MB,
+  /** The XML inside a workbook or a Word document. */
+  unpackedBytes: 500 * MB,
+  rowChars: 8 * MB,
+  columns: 1000,
+  nestingDepth: 64,
+  pages: 10_000,
+  passageChars: 1800,
+  /** A column with a longer value is proposed as free text. */
+  freeTextChars: 80,
 } as const;

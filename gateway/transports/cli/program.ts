@@ -1,0 +1,103 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import packageJson from '../../../package.json' with { type: 'json' };
+
+/** These work before or after the command. */
+export interface GlobalOptions {
+  home?: string;
+  user?: string;
+  passphraseFile?: string;
+  json?: boolean;
+}
+
+/** A command's file exports `run(options, ...operands)`, which may resolve to the exit status. */
+interface CommandModule {
+  run(options: never, ...operands: string[]): Promise<number | void> | void;
+}
+
+/** Loads only the command that was asked for, so that the CLI starts quickly. */
+function lazily(load: () => Promise<CommandModule>) {
+  return async function (this: Command): Promise<void> {
+    const command = await load();
+    process.exitCode = (await command.run(this.optsWithGlobals<never>(), ...this.args)) ?? 0;
+  };
+}
+
+function port(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InvalidArgumentError('It must be a number from 0 to 65535.');
+}
+
+export function createProgram(): Command {
+  const program = new Command('sallyport')
+    .description(packageJson.description)
+    .version(packageJson.version)
+    .option('--home <dir>', 'the workspace (default: SALLYPORT_HOME, or your own)')
+    .option('--user <name>', 'who is signing in')
+    .option('--passphrase-file <file>', 'read the passphrase from a file, or with - from stdin')
+    .option('--json', 'print one JSON value on stdout')
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: () => {} })
+    .exitOverride();
+
+  program
+    .command('init')
+    .description('make a workspace and its first admin')
+    .requiredOption('--admin <name>', 'the first admin')
+    .addOption(
+      new Option('--preset <name>', 'strict turns self-approval off')
+        .choices(['solo', 'strict'])
+        .default('solo'),
+    )
+    .option('--approver <name>', 'also enrol a second person who can approve')
+    .option('--approver-passphrase-file <file>', "read that person's passphrase from a file")
+    .action(lazily(() => import('./commands/init.ts')));
+
+  program
+    .command('serve')
+    .description('run the gateway with no window, on 127.0.0.1')
+    .option('--port <number>', 'the port; 0 picks a free one', port, 0)
+    .action(lazily(() => import('./commands/serve.ts')));
+
+  program
+    .command('call')
+    .description('submit one operation and print the action')
+    .argument('<operation>', 'such as source.list; `sallyport operations` lists them')
+    .addOption(new Option('--input <json>', 'its input').conflicts('inputFile'))
+    .option('--input-file <file>', 'read its input from a file, or with - from stdin')
+    .option('--yes', 'also approve it, where policy allows, and wait')
+    .option('--dry-run', 'show what it would do, and change nothing')
+    .option('--reason <text>', 'why, for the card')
+    .option('--idempotency-key <key>', 'a repeat with the same key returns the first action')
+    .action(lazily(() => import('./commands/call.ts')));
+
+  program
+    .command('operations')
+    .description('list the operations, or show the input of one')
+    .argument('[operation]')
+    .action(lazily(() => import('./commands/operations.ts')));
+
+  program
+    .command('ask')
+    .description('one turn with the local model, streamed')
+    .argument('<kb>', 'the knowledgebase')
+    .argument('<text>', 'what to ask')
+    .option('--conversation <id>', 'continue an earlier conversation')
+    .option('--model <name>', 'a model in the registry (default: the default one)')
+    .action(lazily(() => import('./commands/ask.ts')));
+
+  program
+    .command('recover')
+    .description('with the recovery code: reset a passphrase, or enrol the missing approver')
+    .addArgument(program.createArgument('<what>').choices(['passphrase', 'approver']))
+    .argument('<name>', 'the user, whose new passphrase is asked for')
+    .option('--code-file <file>', 'read the recovery code from a file')
+    .action(lazily(() => import('./commands/recover.ts')));
+
+  program
+    .command('restore')
+    .description('put a backup in place of the workspace; it starts stopped')
+    .argument('<backup>', 'a folder made by workspace.backup')
+    .action(lazily(() => import('./commands/restore.ts')));
+
+  return program;
+}

@@ -1,0 +1,55 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { openGateway } from '../app/gateway.ts';
+import { SallyportError } from '../contract/errors.ts';
+import { TRANSPORT_LIMITS } from '../contract/limits.ts';
+import { attach, type WorkspaceConnection } from './attach/client.ts';
+import { serveAttachSocket } from './attach/server.ts';
+
+export type { WorkspaceConnection };
+
+export type ConnectOptions = Parameters<typeof openGateway>[1] & {
+  /** Let other processes attach. Only for an owner that stays, since they lose it when it ends. */
+  share: boolean;
+  lockWaitMs?: number;
+};
+
+/** Attaches to the workspace's owner, or else becomes its owner. */
+export async function connect(home: string, options: ConnectOptions): Promise<WorkspaceConnection> {
+  const deadline = performance.now() + (options.lockWaitMs ?? TRANSPORT_LIMITS.lockWaitMs);
+  for (;;) {
+    try {
+      return (await attach(home)) ?? (await own(home, options));
+    } catch (error) {
+      const locked = error instanceof SallyportError && error.code === 'workspace_locked';
+      if (!locked || performance.now() > deadline) throw error;
+    }
+    await sleep(TRANSPORT_LIMITS.pollMs);
+  }
+}
+
+async function own(home: string, options: ConnectOptions): Promise<WorkspaceConnection> {
+  // Loaded late, so that a command that attaches never pays for it.
+  const app = await import('../app/gateway.ts');
+  const gateway = await app.openGateway(home, options);
+  let stopSharing: (() => void) | undefined;
+  try {
+    if (options.share) stopSharing = await serveAttachSocket(home, gateway);
+  } catch (error) {
+    await gateway.close();
+    throw error;
+  }
+  return {
+    attached: false,
+    lost: new Promise(() => {}),
+    login: (credentials) => gateway.login(credentials),
+    submit: (credential, proposal) => gateway.submit(credential, proposal),
+    action: (credential, id, waitSeconds) => gateway.action(credential, id, waitSeconds),
+    subscribe: (token, listener) => gateway.subscribe(token, listener),
+    close() {
+      // Only once, and before the lock goes: after that, the socket may be the next owner's.
+      stopSharing?.();
+      stopSharing = undefined;
+      return gateway.close();
+    },
+  };
+}

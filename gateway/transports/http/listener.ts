@@ -1,0 +1,65 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import type { Connection } from '../../contract/connection.ts';
+import { ERROR_STATUS, SallyportError, toErrorBody, toRefusal } from '../../contract/errors.ts';
+import { refuseOtherSites } from './request.ts';
+import { route, type Answer } from './routes.ts';
+
+const LOOPBACK = '127.0.0.1';
+
+export interface Listener {
+  url: string;
+  close(): Promise<void>;
+}
+
+/** Serves the HTTP API on loopback. Port 0 picks a free one. */
+export async function listen(gateway: Connection, port: number): Promise<Listener> {
+  const server = createServer();
+  try {
+    await once(server.listen(port, LOOPBACK), 'listening');
+  } catch (cause) {
+    const message = `Cannot listen on port ${port} (${toErrorBody(cause).message}). Pick another.`;
+    throw new SallyportError('conflict', message, { cause });
+  }
+  const boundPort = (server.address() as AddressInfo).port;
+  const ownHosts = [LOOPBACK, 'localhost'].map(
+    (name) => new URL(`http://${name}:${boundPort}`).host,
+  );
+
+  async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    try {
+      refuseOtherSites(request, ownHosts);
+      respond(response, await route(gateway, request));
+    } catch (error) {
+      respond(response, refuse(error));
+    }
+  }
+  server.on('request', (request, response) => void handle(request, response));
+
+  return {
+    url: `http://${LOOPBACK}:${boundPort}`,
+    async close() {
+      server.close().closeAllConnections();
+      await once(server, 'close');
+    },
+  };
+}
+
+function refuse(error: unknown): Answer {
+  const body = toRefusal(error);
+  const status = ERROR_STATUS[body.error.code];
+  return { status, body, headers: status === 401 ? { 'www-authenticate': 'Bearer' } : undefined };
+}
+
+function respond(response: ServerResponse, { status, body, headers }: Answer): void {
+  const text = JSON.stringify(body);
+  response.writeHead(status, {
+    'content-type': 'application/json',
+    'content-length': Buffer.byteLength(text),
+    'cache-control': 'no-store',
+    'x-content-type-options': 'nosniff',
+    ...headers,
+  });
+  response.end(text);
+}

@@ -1,0 +1,66 @@
+import type { IncomingMessage } from 'node:http';
+import { isPending, type Proposal } from '../../contract/action.ts';
+import type { Connection } from '../../contract/connection.ts';
+import { SallyportError, toRefusal } from '../../contract/errors.ts';
+import { bearerCredential, jsonBody, waitSeconds } from './request.ts';
+
+export interface Answer {
+  status: number;
+  body: unknown;
+  headers?: Record<string, string>;
+}
+
+interface Route {
+  method: 'GET' | 'POST';
+  path: RegExp;
+  answer(
+    gateway: Connection,
+    request: IncomingMessage,
+    url: { id: string; query: string },
+  ): Promise<Answer>;
+}
+
+// The bodies are a stranger's values. The gate parses them, so that it can record a refusal.
+const ROUTES: Route[] = [
+  {
+    method: 'POST',
+    path: /^\/v1\/actions$/,
+    async answer(gateway, request) {
+      const credential = bearerCredential(request);
+      const action = await gateway.submit(credential, (await jsonBody(request)) as Proposal);
+      if (!isPending(action.status)) return { status: 200, body: action };
+      return { status: 202, body: action, headers: { location: `/v1/actions/${action.id}` } };
+    },
+  },
+  {
+    method: 'GET',
+    path: /^\/v1\/actions\/([^/]+)$/,
+    async answer(gateway, request, { id, query }) {
+      const action = await gateway.action(bearerCredential(request), id, waitSeconds(query));
+      return { status: 200, body: action };
+    },
+  },
+  {
+    method: 'POST',
+    path: /^\/v1\/login$/,
+    async answer(gateway, request) {
+      const credentials = (await jsonBody(request)) as Parameters<Connection['login']>[0];
+      return { status: 200, body: await gateway.login(credentials) };
+    },
+  },
+];
+
+export async function route(gateway: Connection, request: IncomingMessage): Promise<Answer> {
+  const [path = '', query = ''] = (request.url ?? '').split('?', 2);
+  for (const candidate of ROUTES) {
+    const match = candidate.path.exec(path);
+    if (!match) continue;
+    const { method } = candidate;
+    if (request.method === method) {
+      return candidate.answer(gateway, request, { id: match[1] ?? '', query });
+    }
+    const refusal = toRefusal(new SallyportError('invalid_input', `Use ${method} for this path.`));
+    return { status: 405, body: refusal, headers: { allow: method } };
+  }
+  throw new SallyportError('not_found', 'There is no such path. Operations go to /v1/actions.');
+}
