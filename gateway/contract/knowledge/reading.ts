@@ -14,6 +14,10 @@ export const readingChoices = z.strictObject({
     .nonnegative()
     .optional()
     .describe('The row that holds the column names, from 1; 0 if there is none'),
+  padShortRows: z
+    .boolean()
+    .optional()
+    .describe('Take cells missing from the end of a row as empty'),
   types: z.record(z.string(), columnType).optional().describe('By column name'),
 });
 export type ReadingChoices = z.infer<typeof readingChoices>;

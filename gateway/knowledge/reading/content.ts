@@ -49,7 +49,7 @@ export interface TableSummary {
 export interface RowSink {
   /**
    * Comes before any rows. Types are first judged from the top of the table, so that most files
-   * take one pass. If a later row proves them wrong, this is called once more: drop what you have.
+   * take one pass. If a later row proves them wrong, this is called again: drop what you have.
    */
   begin(columns: Column[]): void;
   /** Each row has one value for each column. Throw to cancel the scan. */
@@ -72,5 +72,4 @@ export interface Passage {
 }
 
 export type Content =
-  | { kind: 'tables'; tables: Table[] }
-  | { kind: 'document'; passages: Passage[]; notes: string[] };
+  { kind: 'tables'; tables: Table[] } | { kind: 'document'; passages: Passage[]; notes: string[] };

@@ -1,0 +1,148 @@
+import type { ColumnType, ReadingChoices } from '../../contract/knowledge/reading.ts';
+import type { CellFormat } from './cell-format.ts';
+import type { Value } from './content.ts';
+import { COMPACT_DATE, DATE_FORMATS, SERIAL_DATES } from './date-formats.ts';
+import { headerWords } from './header-words.ts';
+import { NUMBER_FORMATS } from './number-formats.ts';
+import { namesACode } from './propose-label.ts';
+
+const SAMPLE_VALUES = 200;
+/** What programs and people write for "no value". In a text column these stay as typed. */
+const PLACEHOLDER =
+  /^(?:n\/?a|n\.a\.|nan|nat|null|none|nil|\\N|[-–—?.]|--|[-+]?inf(?:inity)?|#(?:N\/A|[A-Z/0]{3,6}[!?]))$/i;
+
+function booleanFormat(yes: RegExp, no: RegExp): CellFormat {
+  function parse(text: string): Value | undefined {
+    if (yes.test(text)) return 1;
+    return no.test(text) ? 0 : undefined;
+  }
+  return { type: 'boolean', parse };
+}
+
+export const USUAL_FORMATS = [
+  ...NUMBER_FORMATS,
+  ...DATE_FORMATS,
+  booleanFormat(/^true$/i, /^false$/i),
+];
+const ON_REQUEST: CellFormat[] = [
+  COMPACT_DATE,
+  ...SERIAL_DATES,
+  booleanFormat(/^(?:true|t|yes|y|1)$/i, /^(?:false|f|no|n|0)$/i),
+  { type: 'integer', parse: (text) => (/^\d{1,15}$/.test(text) ? Number(text) : undefined) },
+];
+
+export function namesADate(header: string): boolean {
+  return /(?<!to )\b(?:date|dt|dob|datum|fecha)\b/.test(headerWords(header).join(' '));
+}
+
+function candidatesFor(name: string, choices: ReadingChoices, chosenType?: ColumnType) {
+  let formats = USUAL_FORMATS;
+  if (chosenType) formats = [...formats, ...ON_REQUEST].filter(({ type }) => type === chosenType);
+  else if (namesACode(name)) formats = [];
+  else if (namesADate(name)) formats = [COMPACT_DATE, ...formats];
+  return formats.filter(
+    ({ assumes }) => !assumes || (choices[assumes.choice] ?? assumes.option) === assumes.option,
+  );
+}
+
+/** Narrows down how one column is spelled, and converts its cells. */
+export class ColumnReader {
+  readonly name: string;
+  readonly chosenType: ColumnType | undefined;
+  /** The formats that fit every cell studied so far, narrowest first. */
+  candidates: CellFormat[];
+  /** A cell that two of the candidates have read differently; one with a comma, if any. */
+  disputed: string | undefined;
+  hasValues = false;
+  /** The format in use. With none, cells are kept as text. */
+  format: CellFormat | undefined;
+  /** The row that ruled out the last candidate, and the type that it ruled out. */
+  misfit: { rowIndex: number; type: ColumnType } | undefined;
+  readonly sample: string[] = [];
+  nulls = 0;
+  placeholders = 0;
+  longestChars = 0;
+  /** While rival conventions are still open, any cell may settle them. */
+  #studyEveryCell = true;
+
+  constructor(name: string, choices: ReadingChoices) {
+    const { types = {} } = choices;
+    this.name = name;
+    this.chosenType = Object.hasOwn(types, name) ? types[name] : undefined;
+    this.candidates = candidatesFor(name, choices, this.chosenType);
+  }
+
+  get type(): ColumnType {
+    return this.format?.type ?? 'text';
+  }
+
+  /** The conventions that the column may still follow, if its spelling depends on one. */
+  get options(): string[] {
+    if (!this.hasValues || !this.candidates[0]?.assumes) return [];
+    return [...new Set(this.candidates.flatMap(({ assumes }) => assumes?.option ?? []))];
+  }
+
+  use(format: CellFormat | undefined): void {
+    this.format = format;
+    this.#studyEveryCell = this.options.length > 1 || (!format && this.candidates.length > 0);
+  }
+
+  resetCounts(): void {
+    this.nulls = this.placeholders = this.longestChars = 0;
+  }
+
+  /** Drops the candidates that the cell does not fit. */
+  study(cell: Value | undefined, rowIndex: number): void {
+    const text = String(cell ?? '').trim();
+    if (text === '' || PLACEHOLDER.test(text)) return;
+    this.hasValues = true;
+    const [narrowest] = this.candidates;
+    const values = this.candidates.map((format) => parseCell(format, cell, text));
+    this.candidates = this.candidates.filter((_format, index) => values[index] !== undefined);
+    if (narrowest && this.candidates.length === 0) this.misfit = { rowIndex, type: narrowest.type };
+    const rivals = values.filter((value) => value !== undefined);
+    const isDisputed = this.candidates.some(
+      ({ type }, index) =>
+        rivals[index] !== rivals[this.candidates.findIndex((other) => isAlike(other.type, type))],
+    );
+    if (isDisputed && !this.disputed?.includes(',')) this.disputed = text;
+  }
+
+  /** A cell that does not fit rules the format out, and the caller then reads the table again. */
+  read(cell: Value | undefined, rowIndex: number): Value {
+    const text = typeof cell === 'string' ? cell.trim() : String(cell ?? '');
+    if (text === '') {
+      this.nulls++;
+      return null;
+    }
+    if (this.sample.length < SAMPLE_VALUES) {
+      this.sample.push(text);
+      this.hasValues ||= !PLACEHOLDER.test(text);
+    }
+    if (this.#studyEveryCell) this.study(cell, rowIndex);
+    if (!this.format) {
+      if (text.length > this.longestChars) this.longestChars = text.length;
+      return text;
+    }
+    const value = parseCell(this.format, cell, text);
+    if (value !== undefined) return value;
+    this.study(cell, rowIndex);
+    this.placeholders++;
+    this.nulls++;
+    return null;
+  }
+}
+
+function isAlike(a: ColumnType, b: ColumnType): boolean {
+  return a === b || (isNumeric(a) && isNumeric(b));
+}
+
+function isNumeric(type: ColumnType): boolean {
+  return type === 'integer' || type === 'number';
+}
+
+function parseCell(format: CellFormat, cell: Value | undefined, text: string): Value | undefined {
+  // A number that the file holds as a number has no spelling to doubt.
+  if (typeof cell === 'number' && format.type === 'number' && !format.note) return cell;
+  return format.parse(text);
+}
