@@ -95,7 +95,7 @@ describe('a file as people save it', () => {
   test('any quoted text comes back, across chunks too', async () => {
     const piece = fc.constantFrom('a', 'é', '😀', ',', '"', '\n', '\r\n', ' ', ', "', ';');
     const cell = fc.array(piece, { maxLength: 8 }).map((pieces) => `<${pieces.join('')}>`);
-    const rows = fc.sample(fc.tuple(cell, cell), { seed: 1, numRuns: 30_000 });
+    const rows = await fc.sample(fc.tuple(cell, cell), { seed: 1, numRuns: 30_000 });
     const lines = rows.map((row) => row.map((text) => `"${text.replaceAll('"', '""')}"`).join());
     expect((await csv(`a,b\r\n${lines.join('\r\n')}`)).values).toEqual(rows);
   });
