@@ -40,7 +40,10 @@ export const DRAWER_LIMITS = {
   /** A larger window costs memory and buys nothing, as the boot context is thin. */
   contextTokens: 32_768,
   replyTokens: 400,
-  thinkingTokens: 1024,
+  inputTokens: 1024,
+  contextItems: 20,
+  /** A model that nobody uses gives its memory back. */
+  idleMs: 15 * MINUTE_MS,
   /** A model process that says nothing for this long during a turn is ended. */
   silenceMs: 10 * MINUTE_MS,
   /** How long a model that was asked to stop may take before its process is ended. */
@@ -69,7 +72,9 @@ export const KNOWLEDGE_LIMITS = {
   branchDays: 30,
   branchWarningDays: 5,
   changesPerCall: 200,
-  changesPerBranch: 5000,
+  changesPerBranch: 50_000,
+  /** Corrections to all of one property, as opposed to fixes of single values. */
+  rulesPerProperty: 100,
   filesPerImport: 10_000,
   /** Appends and upserts on top of one another, before a type needs a replace. */
   loadsPerType: 400,
@@ -78,12 +83,13 @@ export const KNOWLEDGE_LIMITS = {
   reserveBytes: 256 * 1024 * 1024,
   defaultRows: 100,
   pageRows: 10_000,
+  answerChars: 16 * 1024 * 1024,
   conditions: 50,
   listValues: 1000,
   linksPerQuery: 12,
   formulaChars: 2000,
   formulaDepth: 32,
-  /** The most SQL that one value on a branch may unfold into. */
+  /** The most SQL that the corrections to one property may unfold into. */
   valueSqlChars: 1_000_000,
   queryMs: MINUTE_MS,
   processes: 6,
@@ -96,10 +102,15 @@ export const READING_LIMITS = {
   streamedBytes: 4096 * MB,
   /** Every other kind of file is held in memory while it is read. */
   wholeBytes: 200 * MB,
+  /** HTML and Markdown, whose parsers need many times the size of the file. */
+  markupBytes: 50 * MB,
   /** The XML inside a workbook or a Word document. */
   unpackedBytes: 500 * MB,
   rowChars: 8 * MB,
   columns: 1000,
+  /** Rows times columns, in a workbook or a JSON file. */
+  cells: 30_000_000,
+  elementDepth: 5000,
   nestingDepth: 64,
   pages: 10_000,
   passageChars: 1800,

@@ -3,9 +3,10 @@ import { actionStatus, step } from '../action.ts';
 import { errorBody } from '../errors.ts';
 import { jsonObject } from '../json.ts';
 import { DRAWER_LIMITS } from '../limits.ts';
-import { count, digest, filePath, id, instant, nothing, plainName } from '../names.ts';
-import { inPerson, live, read } from '../operation.ts';
-import { ADMINS, EVERYONE } from '../roles.ts';
+import { modelProblem } from '../model-rules.ts';
+import { count, digest, filePath, id, instant, note, nothing, plainName } from '../names.ts';
+import { draft, inPerson, live, read } from '../operation.ts';
+import { ADMINS, EVERYONE, OPERATORS } from '../roles.ts';
 
 export const model = z.strictObject({
   /** Its name in the registry: the file's name without `.gguf`. */
@@ -23,6 +24,31 @@ export const model = z.strictObject({
 });
 export type Model = z.infer<typeof model>;
 
+/** Decides which tools the model is offered. Every mode can query and search. */
+export const mode = z.enum(['explore', 'model', 'monitor']);
+export type Mode = z.infer<typeof mode>;
+
+/** Something that the person has added to what the model is shown at each turn. */
+export const contextItem = z.discriminatedUnion('kind', [
+  z.strictObject({ kind: z.literal('type'), name: plainName }).describe('In full, with a few rows'),
+  z.strictObject({ kind: z.literal('document'), name: plainName }).describe('By name only'),
+  z.strictObject({ kind: z.literal('note'), text: note.min(1) }),
+]);
+export type ContextItem = z.infer<typeof contextItem>;
+const contextItems = z.array(contextItem).max(DRAWER_LIMITS.contextItems);
+
+export const assistant = z.strictObject({
+  name: plainName,
+  instructions: note.min(1),
+  mode,
+  operations: z.array(plainName).max(100).optional().describe("Only these of the mode's tools"),
+});
+export type Assistant = z.infer<typeof assistant>;
+
+const credits = z.number().min(0).max(1e9);
+export const creditLimits = z.strictObject({ sessionCredits: credits, monthlyCredits: credits });
+export type CreditLimits = z.infer<typeof creditLimits>;
+
 export const turnOutcome = z.enum(['answered', 'parked', 'stopped', 'failed']);
 export type TurnOutcome = z.infer<typeof turnOutcome>;
 
@@ -35,7 +61,7 @@ export const turnUsage = z.strictObject({
 });
 export type TurnUsage = z.infer<typeof turnUsage>;
 
-/** One line of a transcript. Only `reply` holds the model's words; the gateway writes the rest. */
+/** One line of a transcript. Only `plan` and `reply` are the model's words; the gateway writes the rest. */
 export const transcriptEntry = z.discriminatedUnion('type', [
   /** The person's message. It starts a turn. */
   z.strictObject({ type: z.literal('message'), text: z.string() }),
@@ -46,6 +72,10 @@ export const transcriptEntry = z.discriminatedUnion('type', [
     status: actionStatus,
     error: errorBody.optional(),
   }),
+  /** The context set, as the person has just changed it. It is part of no turn. */
+  z.strictObject({ type: z.literal('context'), items: contextItems }),
+  /** The commands that the model is about to run, one to a line. */
+  z.strictObject({ type: z.literal('plan'), text: z.string() }),
   /** A call by the model. In a transcript, a write's `status` is the ledger's at that moment. */
   step.extend({
     type: z.literal('call'),
@@ -96,14 +126,17 @@ const modelChange = {
 } as const;
 const named = z.strictObject({ model: plainName });
 
-export const drawerOperations = {
+export const modelOperations = {
   'model.add': live({
     summary: 'Add a local GGUF file to the registry. The first one is the default.',
     ...modelChange,
     reversible: false,
     paths: ['path'],
     input: z.strictObject({
-      path: filePath,
+      path: filePath.superRefine((location, context) => {
+        const message = modelProblem({ location });
+        if (message) context.addIssue({ code: 'custom', message });
+      }),
       creditMultiplier: z.number().min(0).max(1000).default(1),
     }),
     result: named,
@@ -113,7 +146,11 @@ export const drawerOperations = {
     system,
     roles: EVERYONE,
     input: nothing,
-    result: z.strictObject({ models: z.array(model) }),
+    result: z.strictObject({
+      models: z.array(model),
+      /** Whether this machine can run a model with no network and no view of the workspace. */
+      sandboxed: z.boolean(),
+    }),
   }),
   'model.set_default': live({
     summary: 'Choose the model that the drawer uses unless another is named.',
@@ -130,6 +167,66 @@ export const drawerOperations = {
     input: named,
     result: nothing,
   }),
+};
+
+export const usageOperations = {
+  'usage.get': read({
+    summary: "The credits used this month, or in one session, and the drawer's limits.",
+    system,
+    roles: EVERYONE,
+    input: z.strictObject({ session: id.optional() }),
+    result: creditLimits.extend({ usedThisMonth: credits, usedInSession: credits.optional() }),
+  }),
+  'usage.set_limits': live({
+    summary: 'Set the credits that one session, and the workspace in one month, may use.',
+    ...modelChange,
+    reversible: true,
+    input: creditLimits.partial(),
+    result: creditLimits,
+  }),
+};
+
+const assistantName = z.strictObject({ kb: plainName, name: plainName });
+
+export const assistantOperations = {
+  'assistant.save': draft({
+    summary: 'Draft an assistant: instructions, a mode and a narrower set of tools.',
+    system,
+    roles: OPERATORS,
+    scope: 'draft',
+    commitClass: 'assistant_draft',
+    reversible: true,
+    input: z.strictObject({ kb: plainName, ...assistant.shape }),
+    result: nothing,
+  }),
+  'assistant.publish': live({
+    summary: "Make an assistant's draft the version that the drawer offers.",
+    system,
+    roles: OPERATORS,
+    commitClass: 'assistant_publish',
+    reversible: true,
+    input: assistantName,
+    result: nothing,
+  }),
+  'assistant.remove': live({
+    summary: 'Remove an assistant and its draft.',
+    system,
+    roles: OPERATORS,
+    commitClass: 'assistant_remove',
+    reversible: true,
+    input: assistantName,
+    result: nothing,
+  }),
+  'assistant.list': read({
+    summary: "A knowledgebase's assistants: the drafts, and those that are published.",
+    system,
+    roles: EVERYONE,
+    input: z.strictObject({ kb: plainName }),
+    result: z.strictObject({ drafts: z.array(assistant), published: z.array(assistant) }),
+  }),
+};
+
+export const conversationOperations = {
   'drawer.open': inPerson({
     summary: 'Start a conversation with the local agent, or continue one of your own.',
     system,
@@ -150,7 +247,16 @@ export const drawerOperations = {
     input: z.strictObject({
       session: id,
       text: z.string().trim().min(1).max(DRAWER_LIMITS.messageChars),
+      mode: mode.default('model'),
+      assistant: plainName.optional().describe('A published assistant, whose mode is then used'),
     }),
+    result: nothing,
+  }),
+  'drawer.set_context': inPerson({
+    summary: 'Choose what the model is shown at each turn, beyond the ontology in brief.',
+    system,
+    roles: EVERYONE,
+    input: z.strictObject({ session: id, items: contextItems }),
     result: nothing,
   }),
   'drawer.stop': inPerson({
@@ -178,4 +284,11 @@ export const drawerOperations = {
     input: z.strictObject({ conversation: id }),
     result: z.strictObject({ entries: z.array(transcriptEntry), running: z.boolean() }),
   }),
+};
+
+export const drawerOperations = {
+  ...modelOperations,
+  ...usageOperations,
+  ...assistantOperations,
+  ...conversationOperations,
 };

@@ -1,0 +1,73 @@
+import { z } from 'zod';
+import { step, type Action, type ActionStatus, type Step } from './action.ts';
+import { errorBody, type ErrorBody, type Refusal } from './errors.ts';
+import { count } from './names.ts';
+import type { Assistant, ContextItem, Mode } from './operations/drawer.ts';
+
+/** What the model process is started with, as its one argument. */
+export interface ModelJob {
+  /** `inspect` reads the file's header, answers with `facts` and ends. */
+  task: 'inspect' | 'serve';
+  file: string;
+  sizeBytes: number;
+  /** Where the state after the fixed prefix is kept. */
+  prefixFolder?: string;
+}
+
+/** An earlier turn. It has no results and no replies, which were released under older labels. */
+export interface PastTurn {
+  message: string;
+  /** To be run again, under today's labels. */
+  read?: Step;
+  writes: { operation: string; status: ActionStatus }[];
+}
+
+export interface Turn {
+  key: string;
+  kb: string;
+  mode: Mode;
+  assistant?: Assistant;
+  context: ContextItem[];
+  /** Given when the process must forget the conversation that it holds, and take up this one. */
+  history?: PastTurn[];
+  /** How many of the conversation's cards the ledger has as waiting. */
+  waiting: number;
+  cause: { message: string } | { decision: { status: ActionStatus; error?: ErrorBody } };
+}
+
+export type ToModel =
+  ({ type: 'turn' } & Turn) | { type: 'answer'; answer: Action | Refusal } | { type: 'stop' };
+
+export const modelFacts = z.strictObject({
+  title: z.string().max(500).optional(),
+  architecture: z.string().max(200),
+  licence: z.string().max(200).optional(),
+  contextTokens: count,
+  memoryBytes: count,
+});
+export type ModelFacts = z.infer<typeof modelFacts>;
+
+/** One JSON value to a line. The gateway trusts none of it. */
+export const fromModel = z.discriminatedUnion('type', [
+  z.strictObject({ type: z.literal('facts'), facts: modelFacts }),
+  /** The model could not be loaded, and the process is ending. */
+  z.strictObject({ type: z.literal('unusable'), reason: z.string() }),
+  z.strictObject({ type: z.literal('thinking') }),
+  z.strictObject({ type: z.literal('plan'), text: z.string() }),
+  z.strictObject({ type: z.literal('text'), text: z.string() }),
+  z.strictObject({
+    type: z.literal('submit'),
+    key: z.string(),
+    step,
+    reason: z.string().optional(),
+    /** A read for the boot context. The audit log has it, and the transcript leaves it out. */
+    background: z.boolean().optional(),
+  }),
+  z.strictObject({
+    type: z.literal('done'),
+    error: errorBody.optional(),
+    promptTokens: count,
+    generatedTokens: count,
+  }),
+]);
+export type FromModel = z.infer<typeof fromModel>;

@@ -1,0 +1,23 @@
+import { catalog } from './catalog.ts';
+import type { Mode } from './operations/drawer.ts';
+
+/** Families of operations, by the part of the name before the dot. */
+const DATA = ['kb', 'ontology', 'document', 'source'];
+const FAMILIES: Record<Mode, { reads: string[]; writes: string[] }> = {
+  explore: { reads: DATA, writes: [] },
+  model: { reads: [...DATA, 'branch'], writes: ['ontology', 'branch', 'source', 'plan'] },
+  monitor: {
+    reads: [...DATA, 'monitor', 'dashboard', 'workflow'],
+    writes: ['monitor', 'dashboard', 'workflow', 'assistant', 'plan'],
+  },
+};
+
+/** The model's tools in a mode: what a session key may call, of the mode's families. */
+export function operationsOf(mode: Mode): string[] {
+  const { reads, writes } = FAMILIES[mode];
+  const offered = [...catalog].filter(([name, { kind, scope }]) => {
+    const families = kind === 'read' ? reads : writes;
+    return scope !== undefined && families.some((family) => name.startsWith(`${family}.`));
+  });
+  return offered.map(([name]) => name);
+}

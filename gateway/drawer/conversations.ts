@@ -1,0 +1,186 @@
+import { isPending } from '../contract/action.ts';
+import { SallyportError } from '../contract/errors.ts';
+import type { Caller, Handlers } from '../contract/handlers.ts';
+import type { Turn } from '../contract/model-pipe.ts';
+import type { Assistant, conversationOperations } from '../contract/operations/drawer.ts';
+import type { DrawerSession } from './drawer-session.ts';
+import type { Registry } from './registry.ts';
+import { runTurn, writeEntry, type TurnParts } from './run-turn.ts';
+
+interface Parts extends TurnParts {
+  registry: Registry;
+  published: (key: { kb: string; name: string }) => Assistant;
+}
+
+/** The drawer's open sessions, and the order of their turns. */
+export function createConversations(parts: Parts) {
+  const { kernel, host, transcripts, registry } = parts;
+  const open = new Map<string, DrawerSession>();
+
+  function checkAgentIsOn(): void {
+    if (kernel.agentEnabled()) return;
+    throw new SallyportError(
+      'agent_disabled',
+      'The local agent is off. An admin can switch it on with agent.enable.',
+    );
+  }
+
+  function ownSession(id: string, { user }: Caller): DrawerSession {
+    const session = open.get(id);
+    if (session?.owner === user.id) return session;
+    throw new SallyportError(
+      'not_found',
+      `You have no open drawer session ${id}. Open the conversation again.`,
+    );
+  }
+
+  function stop(session: DrawerSession): void {
+    for (const turn of session.turns) turn.abort();
+  }
+
+  /** `begin` writes the turn's first entry. If it fails, there is no turn. */
+  function queueTurn(session: DrawerSession, begin: () => Promise<Turn['cause']>): void {
+    const turn = new AbortController();
+    const leave = () => void session.turns.delete(turn);
+    session.turns.add(turn);
+    host
+      .inOrder(async () => runTurn(parts, session, await begin(), turn.signal, leave))
+      .then(() => tellDecisions(session), leave);
+  }
+
+  function tellDecisions(session: DrawerSession): void {
+    if (!open.has(session.id)) return;
+    for (const id of session.cards) {
+      if (isPending(kernel.statusOf(id))) continue;
+      session.cards.delete(id);
+      queueTurn(session, async () => {
+        // Asked for with the session's key, so that the reason is a recorded release.
+        const { status, error } = await kernel.action(session.key, id);
+        await writeEntry(parts, session, { type: 'decision', action: id, status, error });
+        return { decision: { status, error } };
+      });
+    }
+  }
+
+  function forget(session: DrawerSession): void {
+    open.delete(session.id);
+    stop(session);
+  }
+
+  function closeWhere(
+    matches: (session: DrawerSession) => boolean,
+    cause: 'closed' | 'revoked',
+    actor?: string,
+  ) {
+    return Promise.all(
+      [...open.values()].filter(matches).map(({ id }) => kernel.sessions.close(id, cause, actor)),
+    );
+  }
+
+  kernel.onErase(() => host.forget());
+  kernel.onNotice((notice) => {
+    const session = notice.type === 'action' && open.get(notice.session ?? '');
+    if (session) tellDecisions(session);
+  });
+  kernel.sessions.onClosed(({ id }, cause) => {
+    const session = open.get(id);
+    if (!session) return;
+    forget(session);
+    if (cause !== 'closed') void host.unload();
+  });
+
+  const handlers: Handlers<typeof conversationOperations> = {
+    async 'drawer.open'({ kb, conversation: wanted, model: name }, caller) {
+      checkAgentIsOn();
+      const owner = caller.user.id;
+      const model = registry.named(name);
+      await registry.verify(model);
+      const continues = wanted && transcripts.own(wanted, owner).sessions.at(-1);
+      // Closed first, so that all its taint is there to inherit.
+      await closeWhere(({ conversation }) => conversation === wanted, 'closed', caller.actor);
+      const { id, key } = await kernel.sessions.open(caller, {
+        kb,
+        kind: 'drawer',
+        model,
+        continues,
+      });
+      const conversation = await kernel.ledger.commit(() => {
+        const continued = wanted ?? transcripts.create(owner, kb);
+        transcripts.addSession(continued, id);
+        return continued;
+      });
+      const context =
+        transcripts.entries(conversation).findLast((entry) => entry.type === 'context')?.items ??
+        [];
+      open.set(id, {
+        id,
+        key,
+        kb,
+        owner,
+        conversation,
+        model,
+        context,
+        tools: { mode: 'model' },
+        cards: new Set(),
+        turns: new Set(),
+      });
+      // It loads while the person types. If it cannot, the first turn says why.
+      host.inOrder(async () => open.has(id) && host.load(model)).catch(() => undefined);
+      return { conversation, session: id, model: model.name };
+    },
+
+    async 'drawer.ask'({ session: id, text, mode, assistant: name }, caller) {
+      checkAgentIsOn();
+      const session = ownSession(id, caller);
+      if (session.turns.size > 0) {
+        throw new SallyportError(
+          'conflict',
+          'The agent is still at work. Wait for it, or stop it.',
+        );
+      }
+      registry.named(session.model.name);
+      parts.usage.checkRoom(id, session.model);
+      const assistant = name === undefined ? undefined : parts.published({ kb: session.kb, name });
+      session.tools = { mode: assistant?.mode ?? mode, assistant };
+      const written = writeEntry(parts, session, { type: 'message', text });
+      queueTurn(session, () => written.then(() => ({ message: text })));
+      await written;
+      return {};
+    },
+
+    async 'drawer.set_context'({ session: id, items }, caller) {
+      const session = ownSession(id, caller);
+      await writeEntry(parts, session, { type: 'context', items });
+      session.context = items;
+      return {};
+    },
+
+    'drawer.stop'({ session }, caller) {
+      stop(ownSession(session, caller));
+      return {};
+    },
+
+    'drawer.list': ({ kb, limit }, { user }) => ({
+      conversations: transcripts.list(user.id, kb, limit),
+    }),
+
+    'drawer.transcript'({ conversation }, { user }) {
+      const { sessions } = transcripts.own(conversation, user.id);
+      const running = sessions.some((id) => (open.get(id)?.turns.size ?? 0) > 0);
+      return { entries: transcripts.entries(conversation), running };
+    },
+  };
+
+  return {
+    handlers,
+    closeSessionsOf: (name: string, actor: string) =>
+      closeWhere(({ model }) => model.name === name, 'revoked', actor),
+    /** Their keys are lost with this process, so the sessions end with it. */
+    close: async (): Promise<void> => {
+      const closing = [...open.values()];
+      closing.forEach(forget);
+      await host.unload();
+      await Promise.allSettled(closing.map(({ id }) => kernel.sessions.close(id)));
+    },
+  };
+}

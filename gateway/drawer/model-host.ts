@@ -1,0 +1,64 @@
+import { mkdir } from 'node:fs/promises';
+import path from 'node:path';
+import { DRAWER_LIMITS } from '../contract/limits.ts';
+import type { Launcher, ModelProcess } from './model-process.ts';
+import type { Registry, StoredModel } from './registry.ts';
+
+export interface Loaded {
+  process: ModelProcess;
+  sha256: string;
+  /** The session whose conversation it holds. */
+  session?: string;
+}
+
+export type ModelHost = ReturnType<typeof createModelHost>;
+
+/** Keeps one model in memory, and lends it to one turn at a time: two would starve each other. */
+export function createModelHost(registry: Registry, launcher: Launcher, cache: string) {
+  let loaded: Loaded | undefined;
+  let queue: Promise<unknown> = Promise.resolve();
+  let idle: NodeJS.Timeout | undefined;
+
+  async function unload(): Promise<void> {
+    const ending = loaded?.process.end();
+    loaded = undefined;
+    await ending;
+  }
+
+  function inOrder<T>(work: () => Promise<T>): Promise<T> {
+    const done = queue.then(() => {
+      clearTimeout(idle);
+      return work();
+    });
+    queue = done
+      .catch(() => undefined)
+      .then(() => {
+        if (loaded) idle = setTimeout(() => void inOrder(unload), DRAWER_LIMITS.idleMs).unref();
+      });
+    return done;
+  }
+
+  return {
+    inOrder,
+    unload: () => inOrder(unload),
+    /** Inside `inOrder`. */
+    async load(model: StoredModel): Promise<Loaded> {
+      const file = await registry.verify(model);
+      const { sha256 } = model;
+      if (loaded?.sha256 === sha256 && loaded.process.isAlive()) return loaded;
+      await unload();
+      const folder = path.join(cache, 'prefixes', sha256);
+      // With no cache, the model reads its prefix at each start.
+      const prefixFolder = await mkdir(folder, { recursive: true }).then(
+        () => folder,
+        () => undefined,
+      );
+      loaded = { process: await launcher.start('serve', file, prefixFolder), sha256 };
+      return loaded;
+    },
+    /** After a purge: what the model remembers may hold what was erased. */
+    forget(): void {
+      if (loaded) loaded.session = undefined;
+    },
+  };
+}
