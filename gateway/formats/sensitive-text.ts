@@ -28,7 +28,7 @@ const START = String.raw`(?<![\p{sc=Latin}\d]|[\p{sc=Latin}\d][-_]|\d[.,/])`;
 const END = String.raw`(?![\p{sc=Latin}\d]|[-_.,/]\d)`;
 const GAP = String.raw`[ \u00a0\u202f\u2010-\u2013-]`;
 const PHONE_GAP = String.raw`(?:${GAP}|[./]){1,3}`;
-const DIALLED = String.raw`\+?(?:\(\+?\d{1,5}\) ?|\d)(?:(?:${PHONE_GAP})?(?:\(\d{1,5}\) ?|\d)){5,24}`;
+const DIALLED = String.raw`\+?(?:\(\+?\d{1,5}\) ?|\d)(?:(?:${PHONE_GAP})?(?:\(\d{1,5}\) ?|\d)){4,24}`;
 const AFTER_LABEL = String.raw`(?:[ _.-]{0,2}(?:number|num|no|nr|is|was|at|on|me|us|him|her|them)\b){0,3}[\s.:#="'|]{0,6}`;
 const KEY_LABEL =
   /\b(?:order|invoice|ref|reference|sku|part|item|serial|tracking|isbn|ean|gtin|imei|id|claim|policy|ticket|case|batch|lot|po)(?:[ _]?(?:number|no|nr|id))?[\s.:#="]{0,4}$/i;
@@ -98,13 +98,16 @@ const RULES: Rule[] = [
   {
     kind: 'bank',
     needs: /[a-z]{2}\d\d/i,
-    pattern: /\b[a-z]{2}\d\d(?:[ \u00a0-]?[a-z\d]){11,30}/gi,
+    pattern: /\b[a-z]{2}\d\d(?:[\s-]?[a-z\d]){11,30}/gi,
     measure: (match) => longestValid(match, (compact) => isValidIBAN(compact.toUpperCase())),
   },
   {
     kind: 'card',
     needs: SEVERAL_DIGITS,
-    pattern: new RegExp(String.raw`${START}(?:\d{14,19}|\d{4}(?:${GAP}\d{3,6}){2,4})(?!\d)`, 'gu'),
+    pattern: new RegExp(
+      String.raw`${START}(?:\d{14,19}|\d{4}(?:(?:${GAP}|\n)\d{3,6}){2,4})(?!\d)`,
+      'gu',
+    ),
     measure: (match, before) => (KEY_LABEL.test(before) ? 0 : longestValid(match, isCardNumber)),
   },
   {

@@ -143,6 +143,6 @@ function isNumeric(type: ColumnType): boolean {
 
 function parseCell(format: CellFormat, cell: Value | undefined, text: string): Value | undefined {
   // A number that the file holds as a number has no spelling to doubt.
-  if (typeof cell === 'number' && format.type === 'number' && !format.note) return cell;
-  return format.parse(text);
+  if (typeof cell !== 'number' || !isNumeric(format.type)) return format.parse(text);
+  return format.type === 'number' || Number.isSafeInteger(cell) ? cell : undefined;
 }

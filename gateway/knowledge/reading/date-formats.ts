@@ -18,7 +18,7 @@ const LONGEST_SPELLING = 60;
 const DAYS_IN_MONTH = [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 /** As spreadsheets do: 29 is 2029, and 30 is 1930. */
 const CENTURY_PIVOT = 30;
-const SPREADSHEET_EPOCH_MS = Date.UTC(1899, 11, 30);
+export const SPREADSHEET_EPOCH_MS = Date.UTC(1899, 11, 30);
 
 let monthsByName: Map<string, number> | undefined;
 

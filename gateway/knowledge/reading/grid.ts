@@ -20,6 +20,23 @@ export interface Grid {
   /** The decimal mark to assume for a number such as 1.234 when nothing else tells. */
   usualDecimalMark?: ReadingChoices['decimalMark'];
   notes: string[];
+  /** What the file says of the table, apart from its rows. */
+  caption?: string[];
+  /** Its name within a file that holds several tables. */
+  part?: string;
+}
+
+const BATCH_ROWS = 2000;
+
+/** Batches of a list that is held in memory. `toRow` must make a new row each time. */
+export function* batchesOf<Item>(
+  items: Item[],
+  toRow: (item: Item) => RawRow,
+): Generator<RawBatch> {
+  for (let start = 0; start < items.length; start += BATCH_ROWS) {
+    const end = Math.min(start + BATCH_ROWS, items.length);
+    yield { rows: items.slice(start, end).map(toRow), fractionDone: end / items.length };
+  }
 }
 
 export function textOf(cell: Value | undefined): string {

@@ -7,6 +7,12 @@ const MINUS = 45;
 const POINT = 46;
 const CURRENCIES = ['$', '€', '£', '¥', '₹'];
 
+/** For formats with numbers of their own: a long id stays as typed, as a double would round it. */
+export function numberOrId(source: string): number | string {
+  const isLongId = source.length > EXACT_DIGITS && /^-?\d{16,}(?:\.\d*)?$/.test(source);
+  return isLongId ? source : Number(source);
+}
+
 /** The hot path. Refuses leading zeros and long ids, which stay text. */
 function parsePlain(text: string, fractionAllowed: boolean): number | undefined {
   const first = text.charCodeAt(0) === MINUS ? 1 : 0;

@@ -139,7 +139,7 @@ export async function scanTable(
     notes.push(`Rows that repeat the header were left out: ${pass.repeatedHeaders}.`);
   }
   for (const column of pass.kept) notes.push(...(await columnNotes(column, grid)));
-  const caption = [...layout.caption, ...pass.footer].join('\n');
+  const caption = [...(grid.caption ?? []), ...layout.caption, ...pass.footer].join('\n');
   return {
     columns: pass.kept.map(profileColumn),
     rows: pass.rows,

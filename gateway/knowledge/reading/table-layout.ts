@@ -5,6 +5,7 @@ import { USUAL_FORMATS } from './column-reader.ts';
 import type { Value } from './content.ts';
 import { filledCells, isFilled, textOf, type Grid, type RawRow } from './grid.ts';
 import { tooLarge, unreadable } from './refusal.ts';
+import { normalizeText } from './text-file.ts';
 
 const TOP_ROWS = 100;
 const MOST_TITLE_ROWS = 30;
@@ -85,14 +86,17 @@ function isUnitsRow(row: RawRow, next: RawRow = []): boolean {
   return overNumbers && units.every(({ cell }) => UNIT.test(textOf(cell)));
 }
 
+/** Makes a header or a sheet's name into one that people can read and type. */
+export function cleanName(typed: string): string {
+  const visible = normalizeText(typed).replace(/\s+/g, ' ').replace(/\p{C}/gu, '');
+  return visible
+    .slice(0, GATE_LIMITS.nameChars - 10)
+    .toWellFormed()
+    .trim();
+}
+
 function nameColumns(header: string[]): string[] {
-  const cleaned = header.map((cell) => {
-    const visible = cell.replace(/\s+/g, ' ').replace(/\p{C}/gu, '');
-    return visible
-      .slice(0, GATE_LIMITS.nameChars - 10)
-      .toWellFormed()
-      .trim();
-  });
+  const cleaned = header.map(cleanName);
   const typed = new Set(cleaned.map((name) => name.toLowerCase()));
   const given = new Set<string>();
   return cleaned.map((typedName, index) => {
