@@ -34,6 +34,7 @@ const KEY_LABEL =
   /\b(?:order|invoice|ref|reference|sku|part|item|serial|tracking|isbn|ean|gtin|imei|id|claim|policy|ticket|case|batch|lot|po)(?:[ _]?(?:number|no|nr|id))?[\s.:#="]{0,4}$/i;
 const DATE =
   /^\d\d?([-./])\d\d?\1(?:\d\d|\d{4})(?![-./]?\d)|^\d{4}-\d\d-\d\d(?!\d)|^\d\d[-./](?:19|20)\d\d(?![-./]?\d)/;
+const NUMBERED_DATE = /^\(\d+\) ?(?:\d\d?[-./]\d\d?[-./]\d{4}|\d{4}-\d\d-\d\d)(?!\d)/;
 const CARD_PREFIX = /^(?:4|5[0-8]|2[2-7]|3[04-8]|6[02457])/;
 
 function digitsOf(text: string): string {
@@ -154,11 +155,11 @@ const RULES: Rule[] = [
   {
     kind: 'phone',
     needs: /[+(]\d/,
-    pattern: shaped(String.raw`(?=\+[1-9]|\(\+?\d{1,5}\))${DIALLED}`),
+    pattern: shaped(String.raw`(?=\+[1-9]|\(\+?\d{1,5}\)|1 \(\d{3}\))${DIALLED}`),
     measure(match, before) {
       const isAmount = /^\+\d+\.\d{1,6}$|^\+\d{1,3}(?:[ .]\d{3}){1,2}$/.test(match);
       const isCitation = /^\((?:19|20)\d\d\)/.test(match);
-      if (isAmount || isCitation || DATE.test(match.replace(/^\(\d+\) ?/, ''))) return 0;
+      if (isAmount || isCitation || NUMBERED_DATE.test(match)) return 0;
       return measurePhone(8)?.(match, before) ?? 0;
     },
   },
@@ -172,6 +173,13 @@ const RULES: Rule[] = [
     // Five digits and then three or four are a postal code.
     measure: (match, before) =>
       /^\d{5}-\d{3,4}$/.test(match) ? 0 : (measurePhone(9)?.(match, before) ?? 0),
+  },
+  {
+    kind: 'phone',
+    needs: SEVERAL_DIGITS,
+    // Four pairs, unless they are an address on a private network.
+    pattern: shaped(String.raw`(?!10)\d\d(?:\.\d\d){3}`),
+    measure: unlessKey,
   },
   {
     kind: 'address',

@@ -19,7 +19,7 @@ async function readCells(set) {
 }
 
 test.each([
-  ['northwind', 0.75, []],
+  ['northwind', 0.9, []],
   // A song that is named after an address.
   ['chinook', 1, [{ column: 'Name', text: '22 Acacia Avenue' }]],
 ])('%s: contact details go, and nothing else', async (set, shareFoundBare, falseHits) => {
