@@ -13,12 +13,13 @@ const BELOW_APP = [
 ];
 
 /**
- * What each folder may import, beside itself, `contract` and `formats`.
+ * What each folder may import, beside itself, `contract`, `formats` and `guard`.
  * @type {Record<string, string[]>}
  */
 const MAY_IMPORT = {
   contract: [],
   formats: [],
+  guard: [],
   verifier: [],
   evidence: [],
   kernel: ['evidence'],
@@ -48,6 +49,22 @@ const PACKAGE_HOMES = {
   'better-sqlite3': ['evidence', 'kernel', 'knowledge', 'drawer', 'app'],
 };
 
+/** The only files that may open a socket. Each keeps to loopback or to a local socket. */
+const NETWORK_FILES = [
+  'gateway/guard/network-guard.ts',
+  'gateway/transports/attach/',
+  'gateway/transports/http/client.ts',
+  'gateway/transports/http/listener.ts',
+];
+const NETWORK_MODULES =
+  /^(node:)?(net|tls|https?|http2|dgram|dns|inspector|quic|_http_\w+|_tls_\w+|undici|ws)(\/|$)/;
+const NETWORK_GLOBALS = ['fetch', 'WebSocket', 'EventSource', 'XMLHttpRequest'];
+
+/** @param {string} file */
+function mayUseNetwork(file) {
+  return NETWORK_FILES.some((allowed) => file.startsWith(path.join(ROOT, allowed)));
+}
+
 /** @param {string} file */
 function folderOf(file) {
   const [top = '', second = ''] = path.relative(ROOT, file).split(path.sep);
@@ -57,17 +74,28 @@ function folderOf(file) {
 /**
  * @param {string} file
  * @param {string} specifier
+ * @param {boolean} [typesOnly]
  * @returns {string | undefined} why `file` may not import `specifier`
  */
-export function importProblem(file, specifier) {
+export function importProblem(file, specifier, typesOnly = false) {
   const from = folderOf(file);
   if (specifier.startsWith('.')) {
     const to = folderOf(path.resolve(path.dirname(file), specifier));
-    const allowed = [from, 'contract', 'formats', 'package.json', ...(MAY_IMPORT[from] ?? [])];
+    const allowed = [
+      from,
+      'contract',
+      'formats',
+      'guard',
+      'package.json',
+      ...(MAY_IMPORT[from] ?? []),
+    ];
     return allowed.includes(to) ? undefined : `${from} may not import ${to}.`;
   }
   if (isBuiltin(specifier) && PORTABLE.includes(from) && !file.endsWith('.node.ts')) {
     return `${from} runs in a browser too, so it may not import ${specifier}.`;
+  }
+  if (NETWORK_MODULES.test(specifier) && !typesOnly && !mayUseNetwork(file)) {
+    return `The app never reaches the network, so this file may not import ${specifier}.`;
   }
   const homes = PACKAGE_HOMES[specifier.split('/')[0] ?? ''];
   if (homes && !homes.includes(from)) return `Only ${homes.join(', ')} may import ${specifier}.`;
@@ -78,13 +106,23 @@ export function importProblem(file, specifier) {
 export const importRules = {
   meta: { type: 'problem', schema: [] },
   create(context) {
-    /** @param {{ source?: import('estree').Node | null }} node */
-    function check({ source }) {
+    /** @param {{ source?: import('estree').Node | null, importKind?: string }} node */
+    function check({ source, importKind }) {
       if (source?.type !== 'Literal' || typeof source.value !== 'string') return;
-      const message = importProblem(context.filename, source.value);
+      const message = importProblem(context.filename, source.value, importKind === 'type');
       if (message) context.report({ node: source, message });
     }
+    function checkGlobals() {
+      const scope = context.sourceCode.scopeManager.globalScope;
+      const declared = NETWORK_GLOBALS.flatMap((name) => scope?.set.get(name)?.references ?? []);
+      for (const { identifier } of [...declared, ...(scope?.through ?? [])]) {
+        if (!NETWORK_GLOBALS.includes(identifier.name)) continue;
+        const message = `The app never reaches the network, so it may not use ${identifier.name}.`;
+        context.report({ node: identifier, message });
+      }
+    }
     return {
+      Program: checkGlobals,
       ImportDeclaration: check,
       ImportExpression: check,
       ExportAllDeclaration: check,
