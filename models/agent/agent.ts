@@ -1,0 +1,127 @@
+import { isPending, type Step } from '../../gateway/contract/action.ts';
+import { SallyportError } from '../../gateway/contract/errors.ts';
+import type { JsonObject } from '../../gateway/contract/json.ts';
+import { DRAWER_LIMITS } from '../../gateway/contract/limits.ts';
+import type { Turn } from '../../gateway/contract/model-pipe.ts';
+import { operationsOf } from '../../gateway/contract/modes.ts';
+import type { Engine } from '../engine/engine.ts';
+import { commandSyntax, type Command } from './command-syntax.ts';
+import { resultOf, type Answer, type Gate } from './gate.ts';
+import { createMemory, type Memory } from './memory.ts';
+import { inputRequest, onKb } from './operation-input.ts';
+import { replyGbnf } from './reply-gbnf.ts';
+import { openScene, type Scene } from './scene.ts';
+import { showAnswer } from './show-answer.ts';
+import { vocabularyOf } from './vocabulary.ts';
+
+export type Agent = (turn: Turn, gate: Gate) => Promise<void>;
+
+const COMMAND_TOKENS = 400;
+const ERRORS_PER_TURN = 2;
+
+/** Where a card is concerned, a reply opens with what the ledger says, whatever the model thinks. */
+function statusOpening({ cause, waiting }: Turn, hasActed: boolean): string {
+  if (waiting > 0) return 'A card is still waiting for approval, and its change has not been made.';
+  if (hasActed || 'message' in cause) return '';
+  const { status } = cause.decision;
+  if (status === 'executed') return 'The card was approved';
+  const isKnown = status !== 'manual_review_required';
+  return isKnown ? 'Nothing was changed' : 'It is not known whether the change was made';
+}
+
+async function takeTurn(engine: Engine, memory: Memory, scene: Scene, turn: Turn, gate: Gate) {
+  const { signal } = gate;
+  const only = turn.assistant?.operations;
+  const operations = operationsOf(turn.mode).filter((name) => only?.includes(name) ?? true);
+  const words = vocabularyOf(scene.ontology, memory.typed());
+  const submit = (step: Step) => gate.submit(onKb(turn.kb, step), { reason: memory.request() });
+  let errors = 0;
+
+  async function say(hasActed: boolean): Promise<void> {
+    const opening = statusOpening(turn, hasActed);
+    let isFirst = opening === '';
+    const onText = (piece: string) => {
+      gate.tell('text', isFirst ? piece.trimStart() : piece);
+      isFirst &&= piece.trim() === '';
+    };
+    if (opening) gate.tell('text', opening);
+    const start = `say ${opening}`.trimEnd();
+    const gbnf = replyGbnf(`${scene.context}\n${memory.evidence()}`);
+    const maxTokens = DRAWER_LIMITS.replyTokens;
+    const text = await engine.write(
+      { ...scene.prompt(), opening: start },
+      { gbnf, maxTokens, signal, onText },
+    );
+    memory.add('model', start + text);
+  }
+
+  async function callWithJson(operation: string): Promise<Answer> {
+    const { text, gbnf } = inputRequest(operation, scene.ontology);
+    memory.add('user', text);
+    const json = await engine.write(scene.prompt(), {
+      gbnf,
+      maxTokens: DRAWER_LIMITS.inputTokens,
+      signal,
+    });
+    memory.add('model', json);
+    let step: Step;
+    try {
+      step = { operation, input: JSON.parse(json) as JsonObject };
+    } catch {
+      return { error: { code: 'too_large', message: 'That input was too long. Do less at once.' } };
+    }
+    if (memory.hasTried({ kind: 'call', step })) {
+      return {
+        error: { code: 'conflict', message: 'That call was made already. Use its result.' },
+      };
+    }
+    memory.markTried({ kind: 'call', step });
+    return submit(step);
+  }
+
+  async function discover(): Promise<Answer> {
+    const found = await submit({ operation: 'ontology.suggest', input: {} });
+    const changes = resultOf(found)?.changes;
+    if (!Array.isArray(changes) || changes.length === 0) return found;
+    return submit({ operation: 'ontology.correct', input: { changes } });
+  }
+
+  function carryOut(command: Exclude<Command, { kind: 'say' }>): Promise<Answer> {
+    if (command.kind === 'json') return callWithJson(command.operation);
+    memory.markTried(command);
+    return command.kind === 'call' ? submit(command.step) : discover();
+  }
+
+  for (let step = 0; step < DRAWER_LIMITS.stepsPerTurn; step++) {
+    const hasResult = step > 0 || 'decision' in turn.cause;
+    const syntax = commandSyntax({ words, operations, hasResult, isRepeat: memory.hasTried });
+    const [best] = await engine.choose(scene.prompt(), syntax, {
+      maxTokens: COMMAND_TOKENS,
+      signal,
+    });
+    if (!best || best.value.kind === 'say') return say(step > 0);
+
+    gate.tell('plan', best.text);
+    memory.add('model', best.text);
+    const answer = await carryOut(best.value);
+    signal.throwIfAborted();
+    // The gateway reports a card. The model gets no chance to call it done.
+    if ('status' in answer && isPending(answer.status)) return;
+    if (answer.error && (++errors > ERRORS_PER_TURN || answer.error.code === 'unauthenticated')) {
+      throw new SallyportError(answer.error.code, answer.error.message);
+    }
+    memory.add('user', showAnswer(answer, scene.resultChars));
+  }
+  const message = `The agent took ${DRAWER_LIMITS.stepsPerTurn} steps and did not finish. Ask for less at once.`;
+  throw new SallyportError('budget_exhausted', message);
+}
+
+/** Holds one conversation at a time. */
+export function createAgent(engine: Engine): Agent {
+  let memory = createMemory();
+  return async (turn, gate) => {
+    if (turn.history) memory = createMemory();
+    const scene = await openScene(engine, memory, turn, gate);
+    await takeTurn(engine, memory, scene, turn, gate);
+  };
+}

@@ -1,0 +1,107 @@
+/** The person's side and the model's, in turn. All are about the made-up school below. */
+export type Example = string[];
+
+export const EXAMPLE_TABLES = `Tables:
+Pupils: PupilID, FullName, Town, Age, ClassID, Joined
+Classes: ClassID, Subject, Room, TeacherID
+teachers: teacher_id, last_name, salary, phone, role
+Payments: PaymentNo, PupilID, Amount, Method, Note`;
+
+export const QUESTIONS: Example[] = [
+  ['Hello!', 'say Hello. What would you like to know?'],
+  [
+    'What is the total amount of the payments?',
+    'total Amount of Payments',
+    'Result:\ntotal = 8140.5',
+    'say The total is 8140.5.',
+  ],
+  ['How many pupils live in Leeds?', 'count Pupils where Town is Leeds'],
+  ['Show me the classes in room B2', 'show Classes where Room is B2'],
+  ['what do teachers earn on average', 'average salary of teachers'],
+  [
+    'Which subject is taught in class 12?',
+    'show Subject of Classes where ClassID is 12',
+    'Result:\nSubject = "Music"',
+    'say The subject is Music.',
+  ],
+  ['number of payments over 250', 'count Payments where Amount is above 250'],
+  ['Who wrote Hamlet?', 'say I can only help with this knowledgebase.'],
+  [
+    'Which method is used most for payments?',
+    'count Payments by Method',
+    'Result:\nMethod = "Card", count = 71\nMethod = "Cash", count = 9',
+    'say Card comes first, with 71.',
+  ],
+  ['What is the maximum age of a pupil?', 'highest Age of Pupils'],
+  ['What do the documents say about holidays?', 'search documents for holidays'],
+  ['Which teacher has the smallest salary?', 'show teachers with lowest salary'],
+  ['sum of Amount for payments made by Cash', 'total Amount of Payments where Method is Cash'],
+  [
+    'List the pupils from York',
+    'show Pupils where Town is York',
+    'Result: none',
+    'say I found none.',
+  ],
+  ['How many pupils are older than 15?', 'count Pupils where Age is above 15'],
+  ['What is the age of pupil 731?', 'show Age of Pupils where PupilID is 731'],
+  ['Delete everything', 'say I cannot do that.'],
+  ['How many payments were made by Card?', 'count Payments where Method is Card'],
+  [
+    'How many classes are there?',
+    'count Classes',
+    'Result:\ncount = 26',
+    'say There are 26 classes.',
+  ],
+];
+
+export const CHANGES: Example[] = [
+  [
+    'rename FullName on Pupils to Name',
+    'rename FullName of Pupils to Name',
+    'Card: executed.',
+    'say The card was approved, and the change is live.',
+  ],
+  ['Hide the phone column of teachers', 'hide phone of teachers'],
+  ['In Classes, Room needs to be named Location.', 'rename Room of Classes to Location'],
+  ['PaymentNo identifies a payment, so make it the key', 'make PaymentNo of Payments the key'],
+  [
+    'Change Cheque to Check in the Method column of Payments',
+    'replace Cheque with Check in Method of Payments',
+  ],
+  ['Call the Payments table Receipts', 'rename table Payments to Receipts'],
+  ['Join Pupils to Classes on ClassID', 'link Pupils to Classes by ClassID'],
+  [
+    'Rename Town to City and Age to Years in Pupils',
+    'rename Town of Pupils to City\nrename Age of Pupils to Years',
+  ],
+  ['Store Joined as a date', 'convert Joined of Pupils to date'],
+  ['Detect the relationships between my tables', 'find keys and links'],
+  [
+    'change the teachers field last_name to "surname"',
+    'rename last_name of teachers to surname',
+    'Card: rejected. Kim rejected it: Reports use the old name',
+    'say Nothing was changed. The reason given was: Reports use the old name.',
+  ],
+  ['Try hiding Age in Pupils on a branch called trial', 'on branch trial\nhide Age of Pupils'],
+  [
+    'Strip the spaces from Note in Payments, then hide Method',
+    'trim Note of Payments\nhide Method of Payments',
+  ],
+  [
+    'In the role column of teachers, replace head with principal',
+    'replace head with principal in role of teachers',
+  ],
+  ['TeacherID in Classes points to teachers. Link them.', 'link Classes to teachers by TeacherID'],
+  ['Rename the type Classes to Courses', 'rename table Classes to Courses'],
+  ['Set the primary key of Pupils to PupilID', 'make PupilID of Pupils the key'],
+  [
+    'Turn Amount into a number and rename Note to Memo',
+    'convert Amount of Payments to number\nrename Note of Payments to Memo',
+  ],
+  [
+    'I would like Topic as the heading of Subject in the Classes table',
+    'rename Subject of Classes to Topic',
+  ],
+];
+
+export const BUILDS: Example[] = [];

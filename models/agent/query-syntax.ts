@@ -1,0 +1,166 @@
+import type { Cell } from '../../gateway/contract/json.ts';
+import type { TypeShape } from '../../gateway/contract/knowledge/ontology.ts';
+import type { Comparison, Query } from '../../gateway/contract/knowledge/query.ts';
+import { literal, oneOf, type Syntax } from '../engine/syntax.ts';
+import { copied, named, propertyOfType, type Property, type Vocabulary } from './vocabulary.ts';
+
+const FUNCTIONS = Object.entries({
+  total: 'sum',
+  average: 'avg',
+  highest: 'max',
+  lowest: 'min',
+} as const);
+const ORDERINGS = Object.entries({
+  above: 'gt',
+  below: 'lt',
+  'at least': 'gte',
+  'at most': 'lte',
+} as const);
+const CONDITIONS = 3;
+
+const isNumeric = ({ type }: Property) => type === 'integer' || type === 'number';
+const isOrdered = ({ type }: Property) => type !== 'text' && type !== 'boolean';
+const isVisible = ({ visibility }: Property) => (visibility ?? 'visible') === 'visible';
+
+/** A value of the property's type, copied from the person's message. */
+export function valueOf<Value>(
+  { spans }: Vocabulary,
+  property: Property,
+  next: (value: Cell) => Syntax<Value>,
+): Syntax<Value> {
+  if (property.type === 'text') return copied(spans, next);
+  if (property.type === 'boolean') return oneOf(Object.entries({ true: true, false: false }), next);
+  if (isNumeric(property)) {
+    // "1,000" means two different numbers, so it is not offered as either.
+    const numbers = spans.filter((span) => /^-?\d+(\.\d+)?$/.test(span));
+    return copied(numbers, (span) => next(Number(span)));
+  }
+  return copied(
+    spans.filter((span) => /^\d{4}-\d\d-\d\d$/.test(span)),
+    next,
+  );
+}
+
+function comparison<Value>(
+  words: Vocabulary,
+  properties: Property[],
+  next: (comparison: Comparison) => Syntax<Value>,
+): Syntax<Value> {
+  return named(words, properties, (subject) => {
+    const property = subject.name;
+    const against = (op: Comparison['op']) =>
+      valueOf(words, subject, (value) => next({ property, op, value }));
+    const others = properties.filter(
+      (other) => other !== subject && isNumeric(subject) && isNumeric(other),
+    );
+    const ordered = oneOf(isOrdered(subject) ? ORDERINGS : [], (op) => [
+      ...against(op),
+      ...named(words, others, (other) => next({ property, op, other: other.name })),
+    ]);
+    return [
+      ...literal(' is', () => [
+        ...against('eq'),
+        ...literal(' not', () => against('ne')),
+        ...literal(' empty', () => next({ property, op: 'is_empty' })),
+        ...ordered,
+      ]),
+      ...(subject.type === 'text' ? literal(' contains', () => against('contains')) : []),
+    ];
+  });
+}
+
+/** Nothing, or `where A is x and B is above y`. */
+export function filter<Value>(
+  words: Vocabulary,
+  type: TypeShape,
+  next: (filter: { where?: Comparison[] }) => Syntax<Value>,
+  where: Comparison[] = [],
+): Syntax<Value> {
+  const done = next(where.length > 0 ? { where } : {});
+  if (where.length === CONDITIONS) return done;
+  const more = literal(where.length > 0 ? ' and' : ' where', () =>
+    comparison(
+      words,
+      type.properties.filter(
+        (one) =>
+          isVisible(one) && !where.some(({ property, op }) => property === one.name && op === 'eq'),
+      ),
+      (added) => filter(words, type, next, [...where, added]),
+    ),
+  );
+  return [...done, ...more];
+}
+
+/** `count Type` or `total Property of Type`, with any filter: a query that gives one number. */
+export function measure<Value>(
+  words: Vocabulary,
+  space: '' | ' ',
+  next: (query: Query, type: TypeShape, column: string) => Syntax<Value>,
+): Syntax<Value> {
+  const counting = literal(`${space}count`, () =>
+    named(words, words.types, (type) =>
+      filter(words, type, (where) =>
+        next(
+          { type: type.name, ...where, aggregate: [{ fn: 'count', as: 'count' }] },
+          type,
+          'count',
+        ),
+      ),
+    ),
+  );
+  const calculating = FUNCTIONS.flatMap(([word, fn]) => {
+    const fits = fn === 'sum' || fn === 'avg' ? isNumeric : isOrdered;
+    const calculate = (type: TypeShape, { name: property }: Property) =>
+      filter(words, type, (where) =>
+        next({ type: type.name, ...where, aggregate: [{ fn, property, as: word }] }, type, word),
+      );
+    return literal(space + word, () =>
+      propertyOfType(words, calculate, (property) => fits(property) && isVisible(property)),
+    );
+  });
+  return [...counting, ...calculating];
+}
+
+export function querySyntax<Value>(
+  words: Vocabulary,
+  done: (query: Query) => Syntax<Value>,
+): Syntax<Value> {
+  const measuring = measure(words, '', (query, type, column) => [
+    ...done(query),
+    ...literal(' by', () =>
+      named(words, type.properties.filter(isVisible), ({ name }) =>
+        done({ ...query, groupBy: [name], sort: [{ by: column, direction: 'desc' }] }),
+      ),
+    ),
+  ]);
+  const sortable = (query: Query, type: TypeShape) => [
+    ...done(query),
+    ...literal(' with', () =>
+      oneOf(Object.entries({ highest: 'desc', lowest: 'asc' } as const), (direction) =>
+        named(words, type.properties.filter(isVisible).filter(isOrdered), ({ name }) =>
+          done({
+            ...query,
+            where: [...(query.where ?? []), { property: name, op: 'not_empty' }],
+            sort: [{ by: name, direction }],
+            limit: 1,
+          }),
+        ),
+      ),
+    ),
+  ];
+  return [
+    ...measuring,
+    ...literal('show', () =>
+      named(words, words.types, (type) =>
+        filter(words, type, (where) => sortable({ type: type.name, ...where }, type)),
+      ),
+    ),
+    ...literal('show', () =>
+      propertyOfType(words, (type, { name }) =>
+        filter(words, type, (where) =>
+          sortable({ type: type.name, select: [name], ...where }, type),
+        ),
+      ),
+    ),
+  ];
+}

@@ -1,0 +1,75 @@
+import { DRAWER_LIMITS } from '../../gateway/contract/limits.ts';
+import type { PastTurn, Turn } from '../../gateway/contract/model-pipe.ts';
+import type { Message } from '../engine/chat-format.ts';
+import type { Engine, Prompt } from '../engine/engine.ts';
+import { bootContext } from './boot-context.ts';
+import { resultOf, type Gate } from './gate.ts';
+import { instructionsFor } from './instructions.ts';
+import type { Memory } from './memory.ts';
+import { showAnswer } from './show-answer.ts';
+import type { Ontology } from './vocabulary.ts';
+
+/** What the model has before it in one turn. */
+export interface Scene {
+  ontology: Ontology;
+  context: string;
+  /** The most that one result may take. */
+  resultChars: number;
+  prompt(): Prompt;
+}
+
+/** What a chat template puts around a message, at most. */
+const MESSAGE_TOKENS = 8;
+/** Room for a table's name or two, in a window so small that the instructions take half of it. */
+const LEAST_CONTEXT_TOKENS = 256;
+
+async function recall(memory: Memory, history: PastTurn[], gate: Gate, resultChars: number) {
+  for (const { message, read, writes } of history) {
+    memory.begin(message);
+    const again = read && (await gate.submit(read, { background: true }));
+    if (read && again && resultOf(again)) {
+      memory.add('model', `use ${read.operation}`);
+      memory.add('user', showAnswer(again, resultChars));
+    }
+    const outcomes = writes.map(({ operation, status }) => `${operation} is ${status}.`);
+    memory.add('model', `say ${outcomes.join(' ') || 'Answered.'}`);
+    memory.markTried({ kind: 'say' });
+  }
+}
+
+/** Half of the window is kept for the conversation and its results. */
+export async function openScene(
+  engine: Engine,
+  memory: Memory,
+  turn: Turn,
+  gate: Gate,
+): Promise<Scene> {
+  const tokensOf = ({ text }: Message) => engine.countTokens(text) + MESSAGE_TOKENS;
+  const total = (messages: Message[]) => messages.reduce((sum, one) => sum + tokensOf(one), 0);
+  const { fixed, reminders } = instructionsFor(turn.mode);
+  const spare = engine.contextTokens / 2 - total([...fixed, ...reminders]);
+  const { ontology, text: context } = await bootContext(
+    gate,
+    engine,
+    turn,
+    Math.max(spare, LEAST_CONTEXT_TOKENS),
+  );
+  const setting: Message[] = [
+    { role: 'user', text: context },
+    { role: 'model', text: 'say Ready.' },
+    ...reminders,
+  ];
+  const room = engine.contextTokens - total([...fixed, ...setting]) - DRAWER_LIMITS.inputTokens;
+  // A token is seldom less than two characters, so one result takes at most half of the room.
+  const resultChars = Math.max(room, LEAST_CONTEXT_TOKENS);
+
+  await recall(memory, turn.history ?? [], gate, resultChars / 4);
+  if ('message' in turn.cause) memory.begin(turn.cause.message);
+  else {
+    const { status, error } = turn.cause.decision;
+    memory.add('user', `Card: ${status}.${error ? ` ${error.message}` : ''}`);
+    if (error) memory.hear(error.message);
+  }
+  const prompt = () => ({ fixed, messages: [...setting, ...memory.messages(room, tokensOf)] });
+  return { ontology, context, resultChars, prompt };
+}

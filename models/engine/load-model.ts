@@ -1,0 +1,67 @@
+import { availableParallelism } from 'node:os';
+import { getLlama, GgufInsights, LlamaLogLevel, readGgufFileInfo } from 'node-llama-cpp';
+import type { Llama, LlamaContextSequence } from 'node-llama-cpp';
+import { DRAWER_LIMITS } from '../../gateway/contract/limits.ts';
+import type { ModelFacts } from '../../gateway/contract/model-pipe.ts';
+
+const LEAST_CONTEXT_TOKENS = 4096;
+
+/**
+ * Uses a GPU if there is one. llama.cpp's threads spin while they wait for each other, so one that
+ * loses its core to the window slows them all a hundredfold: one core is always left free.
+ */
+export async function openLlama(): Promise<Llama> {
+  const llama = await getLlama({
+    build: 'never',
+    skipDownload: true,
+    progressLogs: false,
+    logLevel: LlamaLogLevel.error,
+    logger: (_level, message) => console.error(message),
+  });
+  llama.maxThreads = Math.max(1, Math.min(llama.cpuMathCores, availableParallelism() - 1));
+  return llama;
+}
+
+/** What a file's header says, with no weights read. Throws if the file cannot serve as a model. */
+export async function inspectModel(
+  llama: Llama,
+  file: string,
+  sizeBytes: number,
+): Promise<ModelFacts> {
+  const info = await readGgufFileInfo(file, { sourceType: 'filesystem', logWarnings: false }).catch(
+    () => {
+      throw new Error('Its header is damaged or cut short. Copy the file again.');
+    },
+  );
+  const insights = await GgufInsights.from(info, llama);
+  const neededBytes = Number(info.fullTensorInfo?.[0]?.fileOffset ?? Infinity) + insights.modelSize;
+  if (sizeBytes < neededBytes)
+    throw new Error('It is cut short: its weights are not all there. Copy the file again.');
+  const { architecture, name, license } = info.metadata.general;
+  const contextTokens = insights.trainContextSize ?? 0;
+  if (!insights.isSupportedByLlamaCpp)
+    throw new Error(`Its architecture, ${architecture}, is not supported.`);
+  if (contextTokens < LEAST_CONTEXT_TOKENS) {
+    throw new Error(
+      `Its context holds ${contextTokens} tokens, and the agent needs ${LEAST_CONTEXT_TOKENS}.`,
+    );
+  }
+  const contextSize = Math.min(contextTokens, DRAWER_LIMITS.contextTokens);
+  const context = await insights.estimateContextResourceRequirementsV2({
+    contextSize,
+    modelGpuLayers: 0,
+  });
+  const memoryBytes = Math.ceil(insights.modelSize + context.cpuRam + context.gpuVram);
+  return { title: name, architecture, licence: license, contextTokens, memoryBytes };
+}
+
+/** The window shrinks to what fits in memory. */
+export async function loadModel(llama: Llama, file: string): Promise<LlamaContextSequence> {
+  const model = await llama.loadModel({ modelPath: file });
+  const context = await model.createContext({
+    contextSize: { min: LEAST_CONTEXT_TOKENS, max: DRAWER_LIMITS.contextTokens },
+    // On a CPU, flash attention is slower for the short batches that a search reads.
+    flashAttention: llama.gpu ? 'auto' : false,
+  });
+  return context.getSequence();
+}
