@@ -117,3 +117,23 @@ export const READING_LIMITS = {
   /** A column with a longer value is proposed as free text. */
   freeTextChars: 80,
 } as const;
+
+export const SEARCH_LIMITS = {
+  queryChars: 4000,
+  defaultHits: 10,
+  hits: 100,
+  /** On each side of a passage that is read. */
+  neighbours: 9,
+} as const;
+
+export const EVIDENCE_LIMITS = {
+  /** How many rows an export reads before it lets other work run. */
+  exportBatch: 250,
+  registerEvents: 200_000,
+  /** The longest register, or line of a log, that the verifier reads into memory. */
+  documentBytes: 400 * 1024 * 1024,
+  timelineEvents: 5000,
+  pageEvents: 500,
+  /** How many events one page of a filtered list looks through. */
+  pageScan: 50_000,
+} as const;

@@ -1,5 +1,34 @@
-import { hash } from 'node:crypto';
+import { createHmac, createPublicKey, hash, verify, type KeyObject } from 'node:crypto';
 
 export function sha256Hex(data: string | Uint8Array): string {
   return hash('sha256', data, 'hex');
+}
+
+export function sha256Base64(data: string | Uint8Array): string {
+  return hash('sha256', data, 'base64');
+}
+
+const children = Buffer.alloc(65, 1);
+
+/** An RFC 6962 interior node. Hashes stay strings, which cost far less to make than buffers. */
+export function hashChildren(left: string, right: string): string {
+  children.write(left, 1, 'base64');
+  children.write(right, 33, 'base64');
+  return sha256Base64(children);
+}
+
+export function hmacSha256(key: Uint8Array, data: Uint8Array): Uint8Array {
+  return createHmac('sha256', key).update(data).digest();
+}
+
+export function verifyEd25519(key: Uint8Array, data: Uint8Array, signature: Uint8Array): boolean {
+  const x = Buffer.from(key).toString('base64url');
+  const publicKey = createPublicKey({ key: { kty: 'OKP', crv: 'Ed25519', x }, format: 'jwk' });
+  return verify(null, data, publicKey, signature);
+}
+
+/** The raw 32 bytes of a signing key's public half, in base64, as events hold it. */
+export function publicKeyOf(signingKey: KeyObject): string {
+  const { x = '' } = createPublicKey(signingKey).export({ format: 'jwk' });
+  return Buffer.from(x, 'base64url').toString('base64');
 }

@@ -1,4 +1,5 @@
 import { canonicalJson } from './canonical-json.ts';
+import type { TreeHead } from './merkle.ts';
 
 function statement(purpose: string, fields: object): Uint8Array {
   return new TextEncoder().encode(canonicalJson({ purpose, ...fields }));
@@ -23,4 +24,19 @@ interface SignedGrant {
   commitClass: string;
   uses?: number;
   terms: string;
+}
+
+/** The bytes with which a workspace's key names its successor, after the log `before`. */
+export function rotationStatement(workspace: string, before: TreeHead, signingKey: string) {
+  return statement('sallyport.rotation.v1', { workspace, ...before, signingKey });
+}
+
+/** The bytes that put a register's HMAC under the signature, for those who cannot compute it. */
+export function hmacStatement(hmac: string): Uint8Array {
+  return statement('sallyport.register-hmac.v1', { hmac });
+}
+
+/** The bytes that close a log export: its first line and its last. */
+export function sealStatement(header: object, seal: object): Uint8Array {
+  return statement('sallyport.seal.v1', { header, seal });
 }

@@ -1,0 +1,38 @@
+export const EVIDENCE_SCHEMA = `
+CREATE TABLE audit_events (
+  seq INTEGER PRIMARY KEY,
+  session TEXT,
+  n INTEGER,
+  -- The event's type, if it never expires.
+  lasting TEXT,
+  -- Its leaf hash, then the root of each subtree that it completes. The tree needs no other table.
+  hashes TEXT NOT NULL,
+  -- RFC 8785 text. Retention sets these three to NULL.
+  body TEXT,
+  names TEXT,
+  -- One salt for each commitment: that of the names, then the rest in the order of their labels.
+  salts TEXT
+) STRICT;
+CREATE INDEX audit_events_by_session ON audit_events (session) WHERE session IS NOT NULL;
+CREATE INDEX audit_events_lasting ON audit_events (lasting) WHERE lasting IS NOT NULL;
+
+CREATE TABLE audit_checkpoints (size INTEGER PRIMARY KEY, note TEXT NOT NULL) STRICT;
+
+-- The first time that each session was shown each source, for recall.
+CREATE TABLE audit_exposures (
+  kb TEXT NOT NULL,
+  source INTEGER NOT NULL,
+  session TEXT NOT NULL,
+  name TEXT NOT NULL,
+  seq INTEGER NOT NULL,
+  at TEXT NOT NULL,
+  PRIMARY KEY (kb, source, session)
+) STRICT, WITHOUT ROWID;
+
+-- Releases of document passages, so that an exporter can attach them. They expire as transcripts do.
+CREATE TABLE audit_passages (
+  seq INTEGER PRIMARY KEY,
+  at TEXT NOT NULL,
+  released TEXT NOT NULL
+) STRICT;
+`;

@@ -1,0 +1,71 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import type { Database } from 'better-sqlite3';
+import type { AuditEvent, EventType } from '../contract/event.ts';
+import type { JsonObject } from '../contract/json.ts';
+import { EVIDENCE_LIMITS } from '../contract/limits.ts';
+import type { NamedEvent } from '../formats/evidence-files.ts';
+import { HASH_CHARS } from '../formats/merkle.ts';
+
+export interface EventRow {
+  seq: number;
+  session: string | null;
+  lasting: string | null;
+  leaf: string;
+  body: string | null;
+  names: string | null;
+  salts: string | null;
+}
+
+export type EventOf<Type extends EventType> = Extract<AuditEvent, { type: Type }>;
+export type StoredEvents = ReturnType<typeof storedEvents>;
+
+export const SELECT_ROWS = `SELECT seq, session, lasting, substr(hashes, 1, ${HASH_CHARS}) AS leaf,
+  body, names, salts FROM audit_events`;
+
+/** Undefined once retention has removed the body. */
+export function parseRow({ body, names }: EventRow): NamedEvent | undefined {
+  if (body === null) return undefined;
+  const event = JSON.parse(body) as AuditEvent;
+  return names === null ? { event } : { event, names: JSON.parse(names) as JsonObject };
+}
+
+export function storedEvents(db: Database) {
+  const batch = `seq >= ? AND seq < ? ORDER BY seq LIMIT ${EVIDENCE_LIMITS.exportBatch}`;
+  const selectAll = db.prepare<[number, number], EventRow>(`${SELECT_ROWS} WHERE ${batch}`);
+  const selectOfSession = db.prepare<[string, number, number], EventRow>(
+    `${SELECT_ROWS} WHERE session = ? AND ${batch}`,
+  );
+  const selectLasting = db.prepare<[string, number], EventRow>(
+    `${SELECT_ROWS} WHERE lasting = ? AND seq < ? ORDER BY seq`,
+  );
+  const selectNewest = db.prepare<[string], EventRow>(
+    `${SELECT_ROWS} WHERE lasting = ? ORDER BY seq DESC LIMIT 1`,
+  );
+
+  /** Lets other work run between batches, so no statement stays open across a commit. */
+  async function* batches(from: number, to: number, session?: string) {
+    for (let next = from; ; await yieldToOthers()) {
+      const rows = session ? selectOfSession.all(session, next, to) : selectAll.all(next, to);
+      const last = rows.at(-1);
+      if (!last) return;
+      yield rows;
+      next = last.seq + 1;
+    }
+  }
+
+  function lasting<Type extends EventType>(type: Type, before = Number.MAX_SAFE_INTEGER) {
+    return selectLasting.all(type, before).flatMap((row) => {
+      const event = parseRow(row)?.event as EventOf<Type> | undefined;
+      return event ? [{ row, event }] : [];
+    });
+  }
+
+  /** The position before which retention has removed bodies. */
+  function prunedBefore(): number {
+    const row = selectNewest.get('log.pruned');
+    const event = row && parseRow(row)?.event;
+    return event?.type === 'log.pruned' ? event.before : 0;
+  }
+
+  return { batches, lasting, prunedBefore };
+}

@@ -1,0 +1,50 @@
+import { base64, utf8 } from '@scure/base';
+import { isSignedBy } from './keys.ts';
+import type { TreeHead } from './merkle.ts';
+import {
+  formatNote,
+  KEY_TYPE,
+  noteKeyId,
+  parseNote,
+  signatureBy,
+  type Note,
+} from './signed-note.ts';
+
+/** https://c2sp.org/tlog-checkpoint. Its origin line, and its key's name, is `sallyport/<workspace>`. */
+export interface Checkpoint extends TreeHead {
+  workspace: string;
+  note: Note;
+}
+
+export interface Signer {
+  publicKey: string;
+  sign(data: Uint8Array): Uint8Array;
+}
+
+const CHECKPOINT_TEXT = /^sallyport\/(\S+)\n(0|[1-9]\d{0,14})\n(\S{44})\n$/;
+
+function originOf(workspace: string): string {
+  return `sallyport/${workspace}`;
+}
+
+export function signCheckpoint(workspace: string, { size, root }: TreeHead, signer: Signer) {
+  const name = originOf(workspace);
+  const text = `${name}\n${size}\n${root}\n`;
+  const keyId = noteKeyId(name, KEY_TYPE.ed25519, signer.publicKey);
+  return formatNote({ text, signatures: [{ name, keyId, bytes: signer.sign(utf8.decode(text)) }] });
+}
+
+export function parseCheckpoint(text: string): Checkpoint | undefined {
+  const note = parseNote(text);
+  const [, workspace, size, root] = CHECKPOINT_TEXT.exec(note?.text ?? '') ?? [];
+  return note && workspace && root ? { workspace, size: Number(size), root, note } : undefined;
+}
+
+export function isNoteSignedBy(note: Note, name: string, publicKey: string): boolean {
+  const signature = signatureBy(note, name, KEY_TYPE.ed25519, publicKey);
+  return !!signature && isSignedBy(publicKey, utf8.decode(note.text), base64.encode(signature));
+}
+
+export function isCheckpointSignedBy({ note, workspace }: Checkpoint, publicKey: string): boolean {
+  return isNoteSignedBy(note, originOf(workspace), publicKey);
+}

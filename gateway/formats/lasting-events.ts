@@ -1,0 +1,19 @@
+import type { EventType } from '../contract/event.ts';
+
+const LASTING: ReadonlySet<EventType> = new Set<EventType>([
+  'workspace.created',
+  'user.set',
+  'user.passphrase_changed',
+  'recovery.used',
+  'policy.set',
+  'catalog.set',
+  'key.rotated',
+  'epoch.opened',
+  'log.exported',
+  'log.pruned',
+]);
+
+/** Identity, policy, catalog, key and retention events never expire, and are in every export. */
+export function isLasting(type: EventType): boolean {
+  return LASTING.has(type);
+}
