@@ -18,6 +18,7 @@ const fileDialog = z.strictObject({
 /** All that the sandboxed page may ask of the main process. No credential crosses back to it. */
 export const windowRequests = {
   state: nothing,
+  supplied: nothing,
   setUp: z.strictObject({ admin: newcomer, approver: newcomer.optional(), preset }),
   restore: loginInput.extend({ backup: filePath }),
   recover: z.strictObject({ recoveryCode: z.string().max(200), proposal }),
@@ -48,13 +49,17 @@ export interface WindowState {
   guest?: string;
   /** Why the workspace is unavailable. */
   error?: ErrorBody;
-  /** Paths of what came with this installation. */
-  starterModel?: string;
-  sample?: string;
+  /** Before set-up: the environment turns self-approval off, whichever preset is chosen. */
+  selfApprovalForcedOff?: boolean;
 }
 
 export interface WindowAnswers {
   state: WindowState;
+  /** What came with this installation. */
+  supplied: {
+    starterModel?: string;
+    sample: { kb: string; folder: string; requests: readonly string[] };
+  };
   setUp: { recoveryCode: string; fingerprint: string };
   restore: void;
   recover: Action;
@@ -70,6 +75,12 @@ export interface WindowAnswers {
   /** Where it was saved, unless the person cancelled. */
   save: string | undefined;
 }
+
+export type RequestHandlers = {
+  [Name in WindowRequest]: (
+    input: z.output<(typeof windowRequests)[Name]>,
+  ) => WindowAnswers[Name] | Promise<WindowAnswers[Name]>;
+};
 
 /** What the native menu, its shortcuts and a notification can ask the page to do. */
 export type MenuCommand =

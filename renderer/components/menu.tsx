@@ -15,8 +15,8 @@ export function Menu({ entries, children }: { entries: MenuEntry[]; children: Re
       {children}
       <Popover className="popover" offset={4}>
         <AriaMenu className="menu">
-          {entries.map(({ label, icon: Icon, onAction }) => (
-            <MenuItem key={label} className="menu-item" textValue={label} onAction={onAction}>
+          {entries.map(({ label, icon: Icon, onAction }, index) => (
+            <MenuItem key={index} className="menu-item" textValue={label} onAction={onAction}>
               {Icon && <Icon aria-hidden />}
               {label}
             </MenuItem>

@@ -24,13 +24,7 @@ export function Screen({
         </div>
         {actions && <div className="row">{actions}</div>}
       </header>
-      {fill ? (
-        <div className="screen-fill">{children}</div>
-      ) : (
-        <div className="screen-scroll" tabIndex={0}>
-          <div className="screen-page">{children}</div>
-        </div>
-      )}
+      {fill ? <div className="screen-fill">{children}</div> : <Page>{children}</Page>}
     </div>
   );
 }
@@ -47,5 +41,14 @@ export function Section({ title, description, actions, children }: Props) {
       </header>
       {children}
     </section>
+  );
+}
+
+/** A column of content that scrolls. */
+export function Page({ children }: { children: ReactNode }) {
+  return (
+    <div className="screen-scroll" tabIndex={0}>
+      <div className="screen-page">{children}</div>
+    </div>
   );
 }

@@ -6,10 +6,10 @@ import { finished, isRunning, resultOf, submit } from './call.ts';
 interface OpenCard {
   action: Action;
   /** Takes the action as it stood when the person left the card. */
-  onClose(latest: Action): void;
+  onClose: (latest: Action) => void;
 }
 
-export const useOpenCard = create<{ card?: OpenCard }>(() => ({}));
+export const useOpenCard = create<{ card?: OpenCard; preparing: number }>(() => ({ preparing: 0 }));
 
 /** Shows an action's card over the current screen, until the person leaves it. */
 export function openCard(action: Action): Promise<Action> {
@@ -24,6 +24,10 @@ export function openCard(action: Action): Promise<Action> {
   });
 }
 
+function countPreparing(change: number) {
+  useOpenCard.setState(({ preparing }) => ({ preparing: preparing + change }));
+}
+
 /**
  * Submits a write. If it parks, its card opens at once. Resolves to the result, or to `undefined`
  * when the person left the card without its having run.
@@ -32,7 +36,8 @@ export async function propose<Name extends OperationName>(
   operation: Name,
   input: InputOf<Name>,
 ): Promise<ResultOf<Name> | undefined> {
-  const action = await submit(operation, input);
+  countPreparing(1);
+  const action = await submit(operation, input).finally(() => countPreparing(-1));
   if (!isPending(action.status) || isRunning(action)) return resultOf<Name>(await finished(action));
   const latest = await openCard(action);
   return latest.status === 'executed' ? resultOf<Name>(latest) : undefined;

@@ -5,10 +5,11 @@ import { call } from './call.ts';
 export function operationQuery<Name extends OperationName>(
   operation: Name,
   input: InputOf<Name> | undefined,
+  asGuest = false,
 ) {
   return queryOptions({
-    queryKey: [operation, input],
-    queryFn: input === undefined ? skipToken : () => call(operation, input),
+    queryKey: [operation, input, asGuest],
+    queryFn: input === undefined ? skipToken : () => call(operation, input, { asGuest }),
   });
 }
 
@@ -19,8 +20,8 @@ export function operationQuery<Name extends OperationName>(
 export function useOperation<Name extends OperationName>(
   operation: Name,
   input: InputOf<Name> | undefined,
-  { keepPrevious = false } = {},
+  { keepPrevious = false, asGuest = false } = {},
 ) {
   const placeholderData = keepPrevious ? keepPreviousData : undefined;
-  return useQuery({ ...operationQuery(operation, input), placeholderData });
+  return useQuery({ ...operationQuery(operation, input, asGuest), placeholderData });
 }

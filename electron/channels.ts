@@ -1,0 +1,2 @@
+export const REQUEST_CHANNEL = 'sallyport:request';
+export const EVENT_CHANNEL = 'sallyport:event';

@@ -1,0 +1,77 @@
+import { existsSync } from 'node:fs';
+import type { GatewayOptions } from '../gateway/app/gateway.ts';
+import { isWorkspace } from '../gateway/app/home.ts';
+import type { RequestInput, WindowState } from '../gateway/contract/bridge.ts';
+import type { Connection } from '../gateway/contract/connection.ts';
+import { toErrorBody } from '../gateway/contract/errors.ts';
+import { SAMPLE } from '../gateway/transports/sample-knowledgebase.ts';
+import type { Credentials } from './seat.ts';
+
+export interface WorkspacePlace {
+  home: string;
+  options: GatewayOptions & { env: NodeJS.ProcessEnv };
+}
+
+// Loaded only once the window is open, so that the page and the gateway start side by side.
+const loadWorkspace = () => import('../gateway/app/workspace.ts');
+const loadTransport = () => import('../gateway/transports/connect.ts');
+
+/** The window's one connection to its workspace, opened when it is first needed. */
+export function openWorkspaceLink({ home, options }: WorkspacePlace, onLost: () => void) {
+  let opened: Promise<Connection> | undefined;
+
+  async function open() {
+    try {
+      const connection = await (await loadTransport()).connect(home, { ...options, share: true });
+      const mine = opened;
+      void connection.lost.then(() => {
+        if (opened !== mine) return;
+        opened = undefined;
+        onLost();
+      });
+      return connection;
+    } catch (error) {
+      opened = undefined;
+      throw error;
+    }
+  }
+
+  const connection = () => (opened ??= open());
+
+  async function close() {
+    const closing = opened?.catch(() => undefined);
+    opened = undefined;
+    await (await closing)?.close();
+  }
+
+  /** How things stand for someone who is not signed in. */
+  async function standing(): Promise<Omit<WindowState, 'home'>> {
+    try {
+      if (isWorkspace(home)) return await connection().then(() => ({ phase: 'signed_out' }));
+      const { forbidsSelfApproval } = await loadWorkspace();
+      return { phase: 'no_workspace', selfApprovalForcedOff: forbidsSelfApproval(options.env) };
+    } catch (error) {
+      return { phase: 'unavailable', error: toErrorBody(error) };
+    }
+  }
+
+  async function supplied() {
+    const starter = (await loadWorkspace()).starterModelPath(options.env);
+    return { sample: SAMPLE, starterModel: existsSync(starter) ? starter : undefined };
+  }
+
+  async function create(setUp: RequestInput<'setUp'>) {
+    return (await loadWorkspace()).createWorkspace(home, setUp, options);
+  }
+
+  async function restore(backup: string, credentials: Credentials) {
+    await close();
+    await (await loadWorkspace()).restoreWorkspace(home, backup, credentials, options);
+  }
+
+  async function outsideWorkspace(file: string) {
+    return (await loadWorkspace()).realPathOutside(home, file);
+  }
+
+  return { connection, close, standing, supplied, create, restore, outsideWorkspace };
+}

@@ -1,0 +1,82 @@
+import { ArrowDown } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Action } from '../../gateway/contract/action.ts';
+import { StatusBadge } from '../components/badge.tsx';
+import { Button } from '../components/button.tsx';
+import { Exact } from '../components/exact.tsx';
+import { Loaded } from '../components/states.tsx';
+import { VirtualList } from '../components/virtual-list.tsx';
+import { useAction } from '../gateway/use-action.ts';
+import { formatInstant } from '../text/format.ts';
+import { ActionCard, type CardProps } from './action-card.tsx';
+import { askerOf, titleOf } from './describe.ts';
+
+function LiveCard({ action, ...props }: CardProps & { leave: ReactNode }) {
+  const latest = useAction(action.id, action);
+  return <Loaded query={latest}>{(action) => <ActionCard action={action} {...props} />}</Loaded>;
+}
+
+function Row({ action }: { action: Action }) {
+  return (
+    <>
+      <div className="row">
+        <strong className="truncate grow">
+          <Exact>{titleOf(action)}</Exact>
+        </strong>
+        {action.status !== 'awaiting_approval' && <StatusBadge status={action.status} />}
+      </div>
+      <span className="muted small truncate">
+        {askerOf(action)}
+        {action.createdAt && ` · ${formatInstant(action.createdAt)}`}
+      </span>
+    </>
+  );
+}
+
+interface Props {
+  label: string;
+  actions: Action[];
+  /** A queue offers the next card once one is decided. */
+  queue?: boolean;
+  empty: ReactNode;
+  onLoadMore?: () => void;
+}
+
+/** A list beside one card. Once a card is shown, only the person can put another in its place. */
+export function ActionBrowser({ label, actions, queue, empty, onLoadMore }: Props) {
+  const [shown, setShown] = useState<Action>();
+  const [first] = actions;
+  if (!shown) {
+    if (first) setShown(first);
+    return empty;
+  }
+  const decided = queue && !actions.some(({ id }) => id === shown.id);
+  const leave = decided && (
+    <Button autoFocus icon={first && ArrowDown} onPress={() => setShown(first)}>
+      {first ? 'Next card' : 'Done'}
+    </Button>
+  );
+  return (
+    <div className="split">
+      <div>
+        {first ? (
+          <VirtualList
+            {...{ label, onLoadMore }}
+            items={actions}
+            rowHeightPx={60}
+            selected={shown.id}
+            onSelect={(chosen) => setShown(actions.find(({ id }) => id === chosen))}
+            textOf={titleOf}
+          >
+            {(action) => <Row action={action} />}
+          </VirtualList>
+        ) : (
+          <p className="state muted">Nothing else is here.</p>
+        )}
+      </div>
+      <div>
+        <LiveCard key={shown.id} action={shown} onReplaced={setShown} leave={leave} />
+      </div>
+    </div>
+  );
+}

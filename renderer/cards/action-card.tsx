@@ -1,0 +1,128 @@
+import './cards.css';
+import type { ReactNode } from 'react';
+import type { Action, Manifest } from '../../gateway/contract/action.ts';
+import { StatusBadge } from '../components/badge.tsx';
+import { Callout } from '../components/callout.tsx';
+import { JsonDetails } from '../components/details.tsx';
+import { Exact } from '../components/exact.tsx';
+import { Facts } from '../components/facts.tsx';
+import { ImportReview } from '../knowledge/import-review.tsx';
+import { formatBytes, formatCount, formatInstant, humanise } from '../text/format.ts';
+import { CardFooter } from './card-footer.tsx';
+import { askerOf, titleOf } from './describe.ts';
+import { Diff } from './diff.tsx';
+import { Outcome } from './outcome.tsx';
+import { PlanSteps } from './plan-steps.tsx';
+
+function costOf({ seconds, diskBytes, credits }: Manifest['cost']): string {
+  const parts = [
+    seconds !== undefined &&
+      (seconds < 1 ? 'Under a second' : `About ${formatCount(Math.round(seconds), 'second')}`),
+    diskBytes && `${formatBytes(diskBytes)} of disk`,
+    credits && formatCount(credits, 'credit'),
+  ];
+  return parts.filter(Boolean).join(', ') || 'None to speak of';
+}
+
+function namesOf(names: string[]): ReactNode {
+  return names.length > 0 && <Exact>{names.join(', ')}</Exact>;
+}
+
+function Effect({ action, manifest, onReplaced }: CardProps & { manifest: Manifest }) {
+  const { diff, touches } = manifest.preview;
+  const waiting = action.status === 'awaiting_approval';
+  const dependants = touches.monitors.length + touches.dashboards.length;
+  return (
+    <>
+      {manifest.warnings.map((warning, index) => (
+        <Callout key={index} tone={waiting ? 'waiting' : 'neutral'}>
+          <Exact>{warning}</Exact>
+        </Callout>
+      ))}
+      {manifest.steps && <PlanSteps steps={manifest.steps} />}
+      <ImportReview {...{ action, manifest, onReplaced }} />
+      <Diff entries={diff} />
+      <Facts
+        facts={{
+          Touches: touches.objects > 0 && formatCount(touches.objects, 'object'),
+          'Depends on it': action.kb !== undefined && dependants === 0 && 'No monitor or dashboard',
+          'Monitors affected': namesOf(touches.monitors),
+          'Dashboards affected': namesOf(touches.dashboards),
+          Undo: manifest.reversible ? 'Can be undone' : <strong>Cannot be undone</strong>,
+          Cost: costOf(manifest.cost),
+          Kind: `${humanise(manifest.commitClass)}, tier ${manifest.tier}`,
+          'Waits because': waiting && action.rule !== undefined && whyItWaits(action.rule),
+          Expires: waiting && formatInstant(manifest.expiresAt),
+        }}
+      />
+      {manifest.reason && (
+        <figure className="claim">
+          <figcaption className="muted small">
+            {action.session ? 'The agent’s' : 'The requester’s'} own reason. Sallyport has not
+            checked it.
+          </figcaption>
+          <blockquote>
+            <Exact>{manifest.reason}</Exact>
+          </blockquote>
+        </figure>
+      )}
+      <div>
+        <JsonDetails summary={`Exact call: ${manifest.call.operation}`} value={manifest.call} />
+        <JsonDetails
+          summary={`Manifest: ${action.digest?.slice(0, 12)}`}
+          value={{ digest: action.digest, manifest }}
+        />
+      </div>
+    </>
+  );
+}
+
+const WAITING_REASONS: Record<string, string> = {
+  tier_3: 'It changes what is live',
+  drafts_need_approval: 'The policy asks for approval of an agent’s drafts',
+  tainted_draft: 'The agent has read untrusted text in this session',
+};
+
+function whyItWaits(rule: string): ReactNode {
+  return Object.hasOwn(WAITING_REASONS, rule) ? (
+    WAITING_REASONS[rule]
+  ) : (
+    <Exact>{`Of the rule “${rule}”`}</Exact>
+  );
+}
+
+export interface CardProps {
+  action: Action;
+  /** The card was edited or resubmitted, and this one takes its place. */
+  onReplaced: (action: Action) => void;
+}
+
+/** Everything on it comes from the frozen manifest, which is what an approver signs. */
+export function ActionCard({ leave, ...props }: CardProps & { leave?: ReactNode }) {
+  const { action } = props;
+  const origin = [
+    `Asked by ${askerOf(action)}`,
+    action.kb,
+    action.createdAt && formatInstant(action.createdAt),
+  ];
+  return (
+    <article className="card" aria-label="Card">
+      <div className="card-scroll" tabIndex={0}>
+        <div className="card-body stack">
+          <header className="card-header">
+            <StatusBadge status={action.status} />
+            <h2>
+              <Exact>{titleOf(action)}</Exact>
+            </h2>
+            <p className="muted">
+              <Exact>{origin.filter(Boolean).join(' · ')}</Exact>
+            </p>
+          </header>
+          <Outcome action={action} />
+          {action.manifest && <Effect {...props} manifest={action.manifest} />}
+        </div>
+      </div>
+      <CardFooter key={action.id} {...props} leave={leave} />
+    </article>
+  );
+}

@@ -1,0 +1,23 @@
+import { create } from 'zustand';
+
+const STEPS = ['Admin', 'Approvals', 'Recovery', 'Model', 'Agent', 'Data'] as const;
+type Step = (typeof STEPS)[number];
+
+/** Set only while the first run lasts. Each later step can also be taken from the app itself. */
+export const useFirstRun = create<{ step?: Step }>(() => ({}));
+
+export function goToStep(step: Step | undefined): void {
+  useFirstRun.setState({ step });
+}
+
+export function Steps({ current }: { current: Step }) {
+  return (
+    <ol className="steps" aria-label="Steps">
+      {STEPS.map((step) => (
+        <li key={step} aria-current={step === current ? 'step' : undefined}>
+          {step}
+        </li>
+      ))}
+    </ol>
+  );
+}

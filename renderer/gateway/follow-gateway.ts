@@ -1,0 +1,46 @@
+import type { WindowState } from '../../gateway/contract/bridge.ts';
+import type { Notice } from '../../gateway/contract/notice.ts';
+import { bridge } from './bridge.ts';
+import { queryClient } from './query-client.ts';
+import { readWindowState, useWindowState } from './window-state.ts';
+
+/** A burst of notices, such as an agent's calls, causes one round of reads. */
+const GATHER_MS = 50;
+/** The reads that can change when no write has run. */
+const LEDGER_READS = /^(action|approval|preapproval|session|workspace|audit)\b/;
+
+let due: 'nothing' | 'ledger' | 'everything' = 'nothing';
+
+function readAgain() {
+  const everything = due === 'everything';
+  due = 'nothing';
+  void queryClient.invalidateQueries({
+    predicate: ({ queryKey }) => everything || LEDGER_READS.test(String(queryKey[0])),
+  });
+}
+
+function hear(notice: Notice) {
+  if (notice.type === 'progress' || notice.type === 'drawer') return;
+  if (due === 'nothing') {
+    due = 'ledger';
+    setTimeout(readAgain, GATHER_MS);
+  }
+  const ran = notice.type === 'action' && notice.status === 'executed';
+  if (ran || notice.type === 'alert') due = 'everything';
+}
+
+function moveTo(state: WindowState) {
+  const before = useWindowState.getState().window;
+  // Nothing that one person read or typed may be left for the next.
+  if (before?.user !== undefined && before.user !== state.user) location.reload();
+  else useWindowState.setState({ window: state });
+}
+
+/** Keeps what is on screen true to the ledger. */
+export function followGateway(): void {
+  bridge.subscribe((event) => {
+    if (event.type === 'window') moveTo(event.state);
+    else if (event.type !== 'command') hear(event);
+  });
+  void readWindowState();
+}

@@ -1,0 +1,103 @@
+import { CircleDot, GitBranch, GitMerge, Plus } from 'lucide-react';
+import { useState } from 'react';
+import type { ResultOf } from '../../gateway/contract/catalog.ts';
+import { OPERATORS } from '../../gateway/contract/roles.ts';
+import { Button } from '../components/button.tsx';
+import { FormDialog } from '../components/dialog.tsx';
+import { Menu } from '../components/menu.tsx';
+import { NameDialog } from '../components/name-dialog.tsx';
+import { TaskButton } from '../components/task-button.tsx';
+import { propose } from '../gateway/propose.ts';
+import { refresh } from '../gateway/query-client.ts';
+import { useHolds } from '../gateway/use-holds.ts';
+import { formatCount } from '../text/format.ts';
+import { type Place, useChosen } from './place.ts';
+
+type Branch = ResultOf<'branch.list'>['branches'][number];
+
+function switchTo(branch: string | undefined) {
+  useChosen.setState({ branch });
+}
+
+export function BranchSwitcher({
+  place: { kb, branch },
+  names,
+}: {
+  place: Place;
+  names: string[];
+}) {
+  const [creating, setCreating] = useState(false);
+  const entries = [
+    { label: 'main (live)', icon: CircleDot, onAction: () => switchTo(undefined) },
+    ...names.map((name) => ({ label: name, icon: GitBranch, onAction: () => switchTo(name) })),
+  ];
+  if (useHolds(OPERATORS))
+    entries.push({ label: 'New branch…', icon: Plus, onAction: () => setCreating(true) });
+
+  async function create(name: string) {
+    const made = await propose('branch.create', { kb, name });
+    await refresh();
+    if (made) switchTo(made.branch);
+  }
+
+  const shown = branch ?? 'main (live)';
+  return (
+    <>
+      <Menu entries={entries}>
+        <Button icon={branch === undefined ? CircleDot : GitBranch} aria-label={`Branch: ${shown}`}>
+          <span className="truncate branch-name">{shown}</span>
+        </Button>
+      </Menu>
+      {creating && (
+        <NameDialog
+          title="New branch"
+          description="Try changes here without touching main, then promote them on one card."
+          submitLabel="Create"
+          onSubmit={create}
+          onClose={() => setCreating(false)}
+        />
+      )}
+    </>
+  );
+}
+
+export function BranchBar({ kb, name, branch }: { kb: string; name: string; branch?: Branch }) {
+  const [discarding, setDiscarding] = useState(false);
+  const operator = useHolds(OPERATORS);
+  const input = { kb, branch: name };
+  const changes = formatCount(branch?.changes ?? 0, 'change');
+  return (
+    <div className="branch-bar row" role="status">
+      <GitBranch aria-hidden />
+      <p className="grow wrap">
+        You are on the branch <strong>{name}</strong>, with {changes}. Nothing here is live.{' '}
+        {branch?.warning}
+      </p>
+      {operator && (
+        <div className="row">
+          <Button onPress={() => setDiscarding(true)}>Discard…</Button>
+          <TaskButton
+            variant="primary"
+            icon={GitMerge}
+            isDisabled={!branch?.changes}
+            task={() => propose('branch.promote', input)}
+          >
+            Promote…
+          </TaskButton>
+        </div>
+      )}
+      {discarding && (
+        <FormDialog
+          title={`Discard ${name}?`}
+          submitLabel="Discard"
+          onSubmit={() => propose('branch.discard', input)}
+          onClose={() => setDiscarding(false)}
+        >
+          <p>
+            The branch closes and its {changes} will be dropped. You can undo this from History.
+          </p>
+        </FormDialog>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,201 @@
+import { ArrowDown, ArrowUp, ChevronDown, KeyRound } from 'lucide-react';
+import {
+  type KeyboardEvent,
+  useEffect,
+  useId,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+} from 'react';
+import { Button } from 'react-aria-components';
+import type { Row } from '../../gateway/contract/knowledge/query.ts';
+import type { ColumnType } from '../../gateway/contract/knowledge/reading.ts';
+import { Exact } from '../components/exact.tsx';
+import { Menu, type MenuEntry } from '../components/menu.tsx';
+import { layOutColumns, ROW_PX, rowWindow, scrolledTo } from './grid-geometry.ts';
+
+export interface Sort {
+  by: string;
+  direction: 'asc' | 'desc';
+}
+
+interface Props {
+  label: string;
+  columns: { name: string; type: ColumnType }[];
+  keys: string[];
+  total: number;
+  /** The first rows, from which the columns get their widths. */
+  sample: Row[];
+  sort: Sort | undefined;
+  rowAt: (index: number) => Row | undefined;
+  onRange: (range: { first: number; last: number }) => void;
+  menuFor: (column: string) => MenuEntry[];
+  onEdit?: (row: Row, column: string) => void;
+}
+
+const SPARE_PX = 400;
+/** More than the widest column can show. */
+const CELL_CHARS = 120;
+const SORTS = { asc: 'ascending', desc: 'descending' } as const;
+
+function useViewport() {
+  const ref = useRef<HTMLDivElement>(null);
+  const [view, setView] = useState({ top: 0, left: 0, width: 0, height: 0 });
+  useLayoutEffect(() => {
+    const element = ref.current;
+    if (!element) return;
+    const measure = () => {
+      const { scrollTop, scrollLeft, clientWidth, clientHeight } = element;
+      setView({
+        top: scrollTop,
+        left: scrollLeft,
+        width: clientWidth,
+        height: Math.max(0, clientHeight - ROW_PX),
+      });
+    };
+    const observer = new ResizeObserver(measure);
+    observer.observe(element);
+    element.addEventListener('scroll', measure, { passive: true });
+    return () => {
+      observer.disconnect();
+      element.removeEventListener('scroll', measure);
+    };
+  }, []);
+  return { ref, view };
+}
+
+/** Draws only the rows and columns in view, so a table of any size costs the same. */
+export function DataGrid({
+  label,
+  columns,
+  keys,
+  total,
+  sample,
+  sort,
+  rowAt,
+  onRange,
+  menuFor,
+  onEdit,
+}: Props) {
+  const { ref, view } = useViewport();
+  const activeId = useId();
+  const [active, setActive] = useState({ row: 0, column: 0 });
+  const laidOut = useMemo(() => layOutColumns(columns, sample), [columns, sample]);
+  const { heightPx, scale, topPx, shiftPx, first, last } = rowWindow(total, view.height, view.top);
+  useEffect(() => onRange({ first, last }), [onRange, first, last]);
+
+  const width = laidOut.reduce((sum, { widthPx }) => sum + widthPx, 0);
+  const inView = laidOut.filter(
+    ({ leftPx, widthPx }) =>
+      leftPx + widthPx > view.left - SPARE_PX && leftPx < view.left + view.width + SPARE_PX,
+  );
+  const paddingLeft = inView[0]?.leftPx;
+  const activeIsDrawn =
+    active.row >= first &&
+    active.row <= last &&
+    inView.some(({ index }) => index === active.column);
+
+  function edit(rowIndex: number, columnIndex: number) {
+    const [row, column] = [rowAt(rowIndex), columns[columnIndex]];
+    if (row && column) onEdit?.(row, column.name);
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.target !== event.currentTarget) return;
+    const page = Math.floor(view.height / ROW_PX);
+    const rows = {
+      ArrowUp: -1,
+      ArrowDown: 1,
+      PageUp: -page,
+      PageDown: page,
+      Home: -total,
+      End: total,
+    }[event.key];
+    const sideways = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (rows === undefined && sideways === undefined && event.key !== 'Enter') return;
+    event.preventDefault();
+    if (event.key === 'Enter') return edit(active.row, active.column);
+    const row = Math.max(0, Math.min(total - 1, active.row + (rows ?? 0)));
+    const column = laidOut[active.column + (sideways ?? 0)] ?? laidOut[active.column];
+    if (!column) return;
+    setActive({ row, column: column.index });
+    ref.current?.scrollTo({
+      top: scrolledTo(topPx, view.height, row * ROW_PX, (row + 1) * ROW_PX) / scale,
+      left: scrolledTo(view.left, view.width, column.leftPx, column.leftPx + column.widthPx),
+    });
+  }
+
+  function drawRow(rowIndex: number) {
+    const row = rowAt(rowIndex);
+    return (
+      <div
+        key={rowIndex}
+        role="row"
+        aria-rowindex={rowIndex + 2}
+        aria-busy={!row}
+        className="grid-row"
+        style={{ paddingLeft, top: rowIndex * ROW_PX + shiftPx }}
+      >
+        {inView.map(({ name, type, index, widthPx }) => (
+          <div
+            key={name}
+            role="gridcell"
+            aria-colindex={index + 1}
+            id={rowIndex === active.row && index === active.column ? activeId : undefined}
+            className={`grid-cell grid-${type}`}
+            style={{ width: widthPx }}
+            onMouseDown={() => setActive({ row: rowIndex, column: index })}
+            onDoubleClick={() => edit(rowIndex, index)}
+          >
+            <Exact>{String(row?.[name] ?? '').slice(0, CELL_CHARS)}</Exact>
+          </div>
+        ))}
+      </div>
+    );
+  }
+
+  return (
+    <div
+      ref={ref}
+      className="grid"
+      role="grid"
+      tabIndex={0}
+      aria-label={label}
+      aria-rowcount={total + 1}
+      aria-colcount={columns.length}
+      aria-activedescendant={activeIsDrawn ? activeId : undefined}
+      onKeyDown={onKeyDown}
+    >
+      <div role="row" aria-rowindex={1} className="grid-head" style={{ width, paddingLeft }}>
+        {inView.map(({ name, type, index, widthPx }) => {
+          const direction = sort?.by === name ? sort.direction : undefined;
+          const Arrow = direction ? { asc: ArrowUp, desc: ArrowDown }[direction] : ChevronDown;
+          return (
+            <div
+              key={name}
+              role="columnheader"
+              aria-colindex={index + 1}
+              aria-sort={direction && SORTS[direction]}
+              className={`grid-${type}`}
+              style={{ width: widthPx }}
+            >
+              <Menu entries={menuFor(name)}>
+                <Button className="grid-header">
+                  {keys.includes(name) && <KeyRound aria-label="Key" role="img" />}
+                  <span className="truncate">
+                    <Exact>{name}</Exact>
+                  </span>
+                  <Arrow aria-hidden className="grid-arrow" />
+                </Button>
+              </Menu>
+            </div>
+          );
+        })}
+      </div>
+      <div role="rowgroup" className="grid-body" style={{ width, height: heightPx }}>
+        {Array.from({ length: last - first + 1 }, (_, offset) => drawRow(first + offset))}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,104 @@
+import { Plus } from 'lucide-react';
+import { useState } from 'react';
+import type { Model } from '../../gateway/contract/operations/drawer.ts';
+import { Badge } from '../components/badge.tsx';
+import { Button } from '../components/button.tsx';
+import { FormDialog } from '../components/dialog.tsx';
+import { Exact } from '../components/exact.tsx';
+import { Facts } from '../components/facts.tsx';
+import { Screen, Section } from '../components/screen.tsx';
+import { Loaded } from '../components/states.tsx';
+import { TaskButton } from '../components/task-button.tsx';
+import { call } from '../gateway/call.ts';
+import { propose } from '../gateway/propose.ts';
+import { useOperation } from '../gateway/use-operation.ts';
+import { formatBytes, formatCount } from '../text/format.ts';
+import { pickAndAddModel } from './add-model.ts';
+import { ModelChoices } from './model-choices.tsx';
+
+function AgentSwitch({ on }: { on: boolean }) {
+  return (
+    <div className="panel row">
+      <div className="grow">
+        <h2>The agent is {on ? 'on' : 'off'}</h2>
+        <p className="muted">It can read and draft. Every live change waits for a person.</p>
+      </div>
+      {on ? (
+        <TaskButton task={() => call('agent.disable', {})}>Switch it off</TaskButton>
+      ) : (
+        <TaskButton variant="primary" task={() => propose('agent.enable', {})}>
+          Switch it on…
+        </TaskButton>
+      )}
+    </div>
+  );
+}
+
+function ModelPanel({ model }: { model: Model }) {
+  const [revoking, setRevoking] = useState(false);
+  const named = { model: model.name };
+  return (
+    <div className="panel stack">
+      <div className="row">
+        <h3 className="wrap">
+          <Exact>{model.name}</Exact>
+        </h3>
+        {model.default && <Badge tone="good">Default</Badge>}
+        <span className="grow" />
+        {!model.default && (
+          <TaskButton task={() => propose('model.set_default', named)}>Make default…</TaskButton>
+        )}
+        <Button onPress={() => setRevoking(true)}>Revoke…</Button>
+      </div>
+      <Facts
+        facts={{
+          Architecture: <Exact>{model.architecture}</Exact>,
+          Size: `${formatBytes(model.sizeBytes)} on disk, about ${formatBytes(model.memoryBytes)} in memory`,
+          Context: formatCount(model.contextTokens, 'token'),
+          Licence: <Exact>{model.licence ?? 'Not stated in the file'}</Exact>,
+          File: <Exact>{model.path}</Exact>,
+          'SHA-256': <code>{model.sha256}</code>,
+        }}
+      />
+      {revoking && (
+        <FormDialog
+          title={`Revoke ${model.name}?`}
+          submitLabel="Revoke"
+          onSubmit={() => call('model.revoke', named)}
+          onClose={() => setRevoking(false)}
+        >
+          <p>Sessions that use it close at once. The file stays where it is.</p>
+        </FormDialog>
+      )}
+    </div>
+  );
+}
+
+export function ModelsScreen() {
+  const status = useOperation('workspace.status', {});
+  const list = useOperation('model.list', {});
+  const add = (
+    <TaskButton icon={Plus} task={pickAndAddModel}>
+      Add a model…
+    </TaskButton>
+  );
+  return (
+    <Screen title="Models" actions={add}>
+      <Loaded query={status}>{({ agentEnabled }) => <AgentSwitch on={agentEnabled} />}</Loaded>
+      <Section
+        title="On this machine"
+        description="Each file is pinned by its hash, and checked before it is used."
+      >
+        <Loaded query={list}>
+          {({ models }) =>
+            models.length ? (
+              models.map((model) => <ModelPanel key={model.name} model={model} />)
+            ) : (
+              <ModelChoices />
+            )
+          }
+        </Loaded>
+      </Section>
+    </Screen>
+  );
+}

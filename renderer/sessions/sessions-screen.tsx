@@ -1,0 +1,79 @@
+import { KeyRound, Plus } from 'lucide-react';
+import { useState } from 'react';
+import { Badge } from '../components/badge.tsx';
+import { Button } from '../components/button.tsx';
+import { Screen } from '../components/screen.tsx';
+import { Empty, Loaded } from '../components/states.tsx';
+import { VirtualList } from '../components/virtual-list.tsx';
+import { call } from '../gateway/call.ts';
+import { usePages } from '../gateway/use-pages.ts';
+import { formatInstant } from '../text/format.ts';
+import { isLive, nameOf, type Session } from './describe.ts';
+import { NewKeyDialog } from './new-key-dialog.tsx';
+import { SessionDetail } from './session-detail.tsx';
+
+function Sessions({ sessions, onLoadMore }: { sessions: Session[]; onLoadMore?: () => void }) {
+  const [chosen, setChosen] = useState<string>();
+  const shown = sessions.find(({ id }) => id === chosen) ?? sessions[0];
+  if (!shown) {
+    return (
+      <Empty icon={KeyRound} title="No sessions yet">
+        Each conversation with the agent, and each key, is a session with a register of all that it
+        saw and did.
+      </Empty>
+    );
+  }
+  // Pinned, so that a new session cannot take its place under a click.
+  if (chosen === undefined) setChosen(shown.id);
+  return (
+    <div className="split">
+      <div>
+        <VirtualList
+          label="Sessions"
+          items={sessions}
+          rowHeightPx={60}
+          selected={shown.id}
+          onSelect={setChosen}
+          onLoadMore={onLoadMore}
+          textOf={nameOf}
+        >
+          {(session) => (
+            <>
+              <div className="row">
+                <strong className="truncate grow">{nameOf(session)}</strong>
+                {isLive(session) && <Badge tone="good">Open</Badge>}
+              </div>
+              <span className="muted small truncate">
+                {session.owner} · {formatInstant(session.openedAt)}
+              </span>
+            </>
+          )}
+        </VirtualList>
+      </div>
+      <div>
+        <SessionDetail key={shown.id} session={shown} />
+      </div>
+    </div>
+  );
+}
+
+export function SessionsScreen() {
+  const [minting, setMinting] = useState(false);
+  const pages = usePages(
+    ['session.list'],
+    async (page) => (await call('session.list', page)).sessions,
+  );
+  const newKey = (
+    <Button icon={Plus} onPress={() => setMinting(true)}>
+      New key…
+    </Button>
+  );
+  return (
+    <Screen fill title="Sessions" actions={newKey}>
+      <Loaded query={pages}>
+        {(sessions) => <Sessions sessions={sessions} onLoadMore={pages.loadMore} />}
+      </Loaded>
+      {minting && <NewKeyDialog onClose={() => setMinting(false)} />}
+    </Screen>
+  );
+}
