@@ -1,20 +1,29 @@
 import type { z } from 'zod';
 import type { Operation } from './operation.ts';
-import { approvalOperations, compositeOperations } from './operations/approvals.ts';
+import {
+  compositeOperations,
+  decisionOperations,
+  inboxOperations,
+  preapprovalOperations,
+} from './operations/approvals.ts';
 import { drawerOperations } from './operations/drawer.ts';
 import { evidenceOperations } from './operations/evidence.ts';
-import { identityOperations } from './operations/identity.ts';
+import { sessionOperations, userOperations } from './operations/identity.ts';
 import { knowledgeOperations } from './operations/knowledge.ts';
-import { controlOperations, policyOperations } from './operations/workspace.ts';
+import { backupOperations, controlOperations, policyOperations } from './operations/workspace.ts';
 
 /** Everything that anyone can do. Every transport, tool list and reference derives from this. */
 export const operations = {
   ...knowledgeOperations,
   ...compositeOperations,
-  ...approvalOperations,
-  ...identityOperations,
+  ...decisionOperations,
+  ...inboxOperations,
+  ...preapprovalOperations,
+  ...userOperations,
+  ...sessionOperations,
   ...policyOperations,
   ...controlOperations,
+  ...backupOperations,
   ...drawerOperations,
   ...evidenceOperations,
 } satisfies Record<string, Operation>;

@@ -24,11 +24,13 @@ export const envelope = z.object({
   commitments: z.record(z.string(), z.base64()).optional(),
 });
 
+/** Zod reads a shape with no fields as one that forbids every key, `type` too. */
+type Fields<Shape extends z.ZodRawShape> = keyof Shape extends never
+  ? unknown
+  : z.infer<z.ZodObject<Shape>>;
+
 export type EventBody = {
-  [Type in EventType]: { type: Type } & Omit<
-    z.infer<z.ZodObject<(typeof eventFields)[Type]>>,
-    never
-  >;
+  [Type in EventType]: { type: Type } & Fields<(typeof eventFields)[Type]>;
 }[EventType];
 
 export type AuditEvent = z.infer<typeof envelope> & EventBody;

@@ -62,3 +62,6 @@ export type Provenance =
       /** One for each item of the list, in order. */
       items: { source: number; passage: number }[];
     };
+
+/** How a masked value starts. `value.reveal` resolves one for a person who may read it. */
+export const MASKED_PREFIX = 'masked:';

@@ -23,12 +23,14 @@ export interface Operation<
   tier: Tier;
   /** A caller needs one of these; for a key, its owner does. */
   roles: readonly Role[];
-  /** What a key needs. An operation with no scope is for people only. */
-  scope?: Scope;
+  /** What a key needs, or `any` if every key will do. With no scope it is for people only. */
+  scope?: Scope | 'any';
   /** The kind of change, as cards and pre-approvals name it. */
   commitClass?: string;
   /** Returns a commit class when this input makes a draft a live change. */
   escalate?(input: z.output<Input>): string | undefined;
+  /** The commit classes that `escalate` may return. Only these can be pre-approved. */
+  escalatesTo?: readonly string[];
   /** Running it again with the same idempotency key is safe. */
   idempotent: boolean;
   /** `action.undo` can take it back. */

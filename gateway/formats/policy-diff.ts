@@ -36,3 +36,17 @@ export function policyDiff(before: Policy, after: Policy): DiffEntry[] {
   }));
   return [...settings, ...rules].filter((entry) => entry.before !== entry.after);
 }
+
+export function policyWarnings(before: Policy, after: Policy): string[] {
+  const shortens = (key: 'auditRetentionDays' | 'transcriptRetentionDays') =>
+    after[key] < before[key];
+  const warnings: [boolean, string][] = [
+    [after.selfApproval && !before.selfApproval, 'One person will be able to approve alone.'],
+    [before.legalHold && !after.legalHold, 'Retention will delete again at its next daily sweep.'],
+    [
+      shortens('auditRetentionDays') || shortens('transcriptRetentionDays'),
+      'Undoing this will not bring back what the shorter retention deletes.',
+    ],
+  ];
+  return warnings.filter(([applies]) => applies).map(([, text]) => text);
+}

@@ -60,8 +60,7 @@ export const decisionOperations = {
   }),
 };
 
-export const approvalOperations = {
-  ...decisionOperations,
+export const inboxOperations = {
   'approval.list': read({
     summary: 'The cards that are waiting, oldest first.',
     system,
@@ -83,6 +82,9 @@ export const approvalOperations = {
     }),
     result: actions,
   }),
+};
+
+export const preapprovalOperations = {
   'preapproval.request': read({
     summary: "Ask the session's owner to pre-approve one commit class. Asking grants nothing.",
     system,

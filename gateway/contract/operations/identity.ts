@@ -45,7 +45,7 @@ const administration = {
   commitClass: 'user_change',
 } as const;
 
-export const identityOperations = {
+export const userOperations = {
   'user.current': read({
     summary: 'Who is signed in.',
     system,
@@ -127,6 +127,9 @@ export const identityOperations = {
     input: newcomer,
     result: recoveryCode,
   }),
+};
+
+export const sessionOperations = {
   'session.open': inPerson({
     summary: 'Open an agent session on one knowledgebase. Its key is shown once.',
     system,
@@ -160,6 +163,15 @@ export const identityOperations = {
     urgent: true,
     input: z.strictObject({ session: id }),
     result: nothing,
+  }),
+  'session.current': read({
+    summary: 'The session that this key belongs to.',
+    system,
+    roles: EVERYONE,
+    scope: 'any',
+    exempt: true,
+    input: nothing,
+    result: session,
   }),
   'session.list': read({
     summary: 'Sessions, newest first: your own, or all for an admin or auditor.',

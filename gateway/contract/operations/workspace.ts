@@ -101,6 +101,16 @@ export const controlOperations = {
     input: nothing,
     result: nothing,
   }),
+  'value.reveal': read({
+    summary: 'The value behind a masked reference, for a person who may read it.',
+    system,
+    roles: EVERYONE,
+    input: z.strictObject({ kb: plainName, reference: z.string().max(100) }),
+    result: z.strictObject({ value: cell }),
+  }),
+};
+
+export const backupOperations = {
   'workspace.backup': inPerson({
     summary: 'Copy the whole workspace, at one log position, into a new folder.',
     system,
@@ -110,12 +120,5 @@ export const controlOperations = {
     paths: ['path'],
     input: z.strictObject({ path: filePath }),
     result: z.strictObject({ path: z.string(), events: count }),
-  }),
-  'value.reveal': read({
-    summary: 'The value behind a masked reference, for a person who may read it.',
-    system,
-    roles: EVERYONE,
-    input: z.strictObject({ kb: plainName, reference: z.string().max(100) }),
-    result: z.strictObject({ value: cell }),
   }),
 };

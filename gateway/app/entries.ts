@@ -1,0 +1,10 @@
+import path from 'node:path';
+
+const isSource = import.meta.filename.endsWith('.ts');
+const beside = (file: string) => path.join(import.meta.dirname, file);
+
+/** The child processes' entry files. A build puts them all in one folder with this file's code. */
+export const ENTRIES = {
+  knowledge: beside(isSource ? '../knowledge/process.ts' : 'knowledge-process.js'),
+  model: beside(isSource ? '../../models/process.ts' : 'model-process.js'),
+};

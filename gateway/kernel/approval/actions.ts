@@ -1,0 +1,178 @@
+import { isPending, type Action, type ActionStatus, type Manifest } from '../../contract/action.ts';
+import { SallyportError } from '../../contract/errors.ts';
+import type { EventBody } from '../../contract/event.ts';
+import { digestOf } from '../../formats/digest.ts';
+import type { Frozen } from '../gate/resolve-call.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import type { Notices } from '../notices.ts';
+import type { Vault } from '../secrets/vault.ts';
+
+type Shown = 'id' | 'operation' | 'status' | 'tier' | 'commitClass' | 'kb' | 'session' | 'grant';
+type Outcome = 'digest' | 'manifest' | 'result' | 'error' | 'release' | 'followedBy';
+
+export interface Approval {
+  approver: string;
+  signature: string;
+  basis: Extract<EventBody, { type: 'action.approved' }>['basis'];
+}
+
+export interface ActionRecord extends Pick<Action, Shown | Outcome> {
+  /** As the audit log names the requester, and as a card does. */
+  actor: string;
+  requester: string;
+  /** The id of the person who asked, or who owns the session. */
+  owner: string;
+  rule: string;
+  createdMs: number;
+  requestKey?: string;
+  requestDigest?: string;
+  /** For a decision with an idempotency key: the action that it decided. */
+  answeredWith?: string;
+  replaces?: string;
+  frozen?: Frozen;
+  /** From the preview. */
+  objectsTouched?: number;
+  effectDigest?: string;
+  expiresMs?: number;
+  approval?: Approval;
+  decidedBy?: string;
+  decidedMs?: number;
+  attempt: number;
+  deadlineMs?: number;
+}
+
+interface Row {
+  record: string;
+  manifest: string | null;
+  seal: string | null;
+}
+
+export interface ActionFilter {
+  statuses: ActionStatus[] | null;
+  owner: string | null;
+  session: string | null;
+  before: string | null;
+  limit: number;
+}
+
+/** Word for word as in the index `open_actions`, or SQLite would not use it. */
+const IS_OPEN = `status IN ('preparing', 'awaiting_approval', 'resume_pending', 'dispatching',
+  'manual_review_required')`;
+const SELECT = 'SELECT record, manifest, seal FROM actions';
+const REMEMBERED = 1000;
+
+function fromRow({ record, manifest }: Row): ActionRecord {
+  const parsed = JSON.parse(record) as ActionRecord;
+  if (manifest !== null) parsed.manifest = JSON.parse(manifest) as Manifest;
+  return parsed;
+}
+
+export type Actions = ReturnType<typeof createActions>;
+
+export function createActions({ db, ...ledger }: Ledger, vault: Vault, notices: Notices) {
+  const selectById = db.prepare<[string], Row>(`${SELECT} WHERE id = ?`);
+  const selectByRequest = db.prepare<[string], Row>(`${SELECT} WHERE request_key = ?`);
+  const selectByKb = db.prepare<[string], Row>(`${SELECT} WHERE kb = ?`);
+  const open = `FROM actions INDEXED BY open_actions WHERE ${IS_OPEN}`;
+  const selectOpen = db.prepare<[ActionStatus], Row>(
+    `SELECT record, manifest, seal ${open} AND status = ? ORDER BY position`,
+  );
+  const selectOverdue = db
+    .prepare<[number], string>(
+      `SELECT id ${open} AND status = 'awaiting_approval' AND record ->> 'expiresMs' <= ?`,
+    )
+    .pluck();
+  const countOpen = db.prepare<{ status: ActionStatus; owner: string | null }, number>(
+    `SELECT count(*) ${open} AND status = @status AND (@owner IS NULL OR owner = @owner)`,
+  );
+  const countCards = db.prepare<[string], number>(`SELECT count(*) ${open} AND session = ?`);
+  const selectPage = db.prepare<Omit<ActionFilter, 'statuses'> & { statuses: string | null }, Row>(
+    `${SELECT} WHERE (@statuses IS NULL OR status IN (SELECT value FROM json_each(@statuses)))
+       AND (@owner IS NULL OR owner = @owner) AND (@session IS NULL OR session = @session)
+       AND position < coalesce((SELECT position FROM actions WHERE id = @before), 1e18)
+     ORDER BY position DESC LIMIT @limit`,
+  );
+  const insertRow = db.prepare('INSERT INTO actions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, NULL, ?)');
+  const updateRow = db.prepare('UPDATE actions SET status = ?, record = ?, seal = ? WHERE id = ?');
+  const updateManifest = db.prepare('UPDATE actions SET manifest = ? WHERE id = ?');
+  const watchers = new Map<string, Set<(status?: ActionStatus) => void>>();
+  const remembered = new Map<string, ActionRecord>();
+
+  /** Only an action that could still run is sealed. */
+  function stored(record: ActionRecord): [text: string, seal: string | null] {
+    const text = JSON.stringify({ ...record, manifest: undefined });
+    return [text, isPending(record.status) ? vault.mac(text) : null];
+  }
+
+  function announce({ id, operation, status, kb, session, owner }: ActionRecord): void {
+    for (const watcher of watchers.get(id) ?? []) watcher(status);
+    const notice = { type: 'action', id, operation, status, kb, session } as const;
+    ledger.afterCommit(() => notices.publish(notice, owner));
+  }
+
+  function get(id: string): ActionRecord | undefined {
+    const row = selectById.get(id);
+    return row && fromRow(row);
+  }
+
+  return {
+    get,
+    /** One that the caller may not see is reported like one that does not exist. */
+    required(id: string, isVisible: (record: ActionRecord) => boolean = () => true): ActionRecord {
+      const record = get(id);
+      if (record && isVisible(record)) return record;
+      throw new SallyportError('not_found', `There is no action ${id}.`);
+    },
+    /** Whether a pending action is as the gateway wrote it. Ask before moving it any nearer to running. */
+    isIntact(id: string): boolean {
+      const row = selectById.get(id);
+      if (!row || row.seal !== vault.mac(row.record)) return false;
+      const record = fromRow(row);
+      return record.id === id && record.digest === (record.manifest && digestOf(record.manifest));
+    },
+    byRequest(requestKey: string): ActionRecord | undefined {
+      const row = selectByRequest.get(requestKey);
+      return row && fromRow(row);
+    },
+    onKb: (kb: string) => selectByKb.all(kb).map(fromRow),
+    open: (status: ActionStatus) => selectOpen.all(status).map(fromRow),
+    overdue: (nowMs: number) => selectOverdue.all(nowMs),
+    count: (status: ActionStatus, owner: string | null) =>
+      countOpen.pluck().get({ status, owner }) ?? 0,
+    countCards: (session: string) => countCards.pluck().get(session) ?? 0,
+    page: ({ statuses, ...filter }: ActionFilter) =>
+      selectPage.all({ ...filter, statuses: statuses && JSON.stringify(statuses) }).map(fromRow),
+
+    /** These three write, so they are called inside a commit. */
+    insert(record: ActionRecord): void {
+      const { id, status, owner, session, kb, requestKey } = record;
+      insertRow.run(id, status, owner, session, kb, requestKey, ...stored(record));
+      announce(record);
+    },
+    update(record: ActionRecord): ActionRecord {
+      updateRow.run(record.status, ...stored(record), record.id);
+      announce(record);
+      return record;
+    },
+    setManifest: (id: string, manifest: Manifest) =>
+      void updateManifest.run(JSON.stringify(manifest), id),
+
+    /** Reads and acts get no row. The latest few can still be looked up, without their results. */
+    remember(record: ActionRecord): void {
+      remembered.set(record.id, record);
+      if (remembered.size <= 2 * REMEMBERED) return;
+      for (const id of [...remembered.keys()].slice(0, REMEMBERED)) remembered.delete(id);
+    },
+    recalled: (id: string) => remembered.get(id),
+
+    /** Hears of a new status inside the commit that writes it, and of shutdown with no status. */
+    watch(id: string, watcher: (status?: ActionStatus) => void): () => void {
+      const set = watchers.get(id) ?? new Set();
+      watchers.set(id, set.add(watcher));
+      return () => set.delete(watcher) && set.size === 0 && watchers.delete(id);
+    },
+    endWatches(): void {
+      for (const set of watchers.values()) for (const watcher of set) watcher();
+    },
+  };
+}

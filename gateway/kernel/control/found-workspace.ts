@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { SYSTEM_ACTOR } from '../../contract/names.ts';
+import { newcomer } from '../../contract/operations/identity.ts';
+import { preset, PRESETS } from '../../contract/policy.ts';
+import { EVERYONE } from '../../contract/roles.ts';
+import { publicKeyOf } from '../../formats/crypto.node.ts';
+import type { Core } from '../core.ts';
+import { enrol, issueRecoveryCode } from '../identity/enrol.ts';
+import { randomId } from '../ids.ts';
+import { stretch } from '../secrets/keyring.ts';
+
+export const founding = z.strictObject({
+  admin: newcomer,
+  approver: newcomer.optional(),
+  preset: preset.default('solo'),
+});
+export type Founding = z.input<typeof founding>;
+
+/** Inside a commit. An upgrade that changes what can be called shows in the log. */
+export function recordCatalog({ settings, pins, log }: Core): void {
+  const hash = pins.hash();
+  if (settings.get().catalogHash === hash) return;
+  settings.set('catalogHash', hash);
+  log.append({ event: { type: 'catalog.set', hash }, actor: SYSTEM_ACTOR });
+}
+
+/** Fills an empty ledger, in one commit. */
+export async function foundWorkspace(
+  core: Core,
+  { admin, approver, preset }: z.output<typeof founding>,
+) {
+  const [adminKey, approverKey] = await Promise.all([
+    stretch(admin.passphrase, core.scryptCost),
+    approver && stretch(approver.passphrase, core.scryptCost),
+  ]);
+  return core.ledger.commit(() => {
+    const workspace = randomId('wsp');
+    core.vault.initialise();
+    core.settings.set('workspace', workspace);
+    core.settings.set('inSetup', true);
+    core.settings.set('lastRetentionMs', core.clock.now());
+    const signingKey = publicKeyOf(core.vault.keys().signingKey);
+    core.log.append({
+      event: { type: 'workspace.created', workspace, signingKey },
+      actor: SYSTEM_ACTOR,
+    });
+    recordCatalog(core);
+    const first = { name: admin.name, roles: [...EVERYONE], passphrase: adminKey };
+    const { id: actor, name } = enrol(core, first, { actor: SYSTEM_ACTOR, by: 'init' });
+    core.policies.revise(PRESETS[preset], { actor, name });
+    if (approver && approverKey) {
+      const second = { name: approver.name, passphrase: approverKey };
+      enrol(core, { ...second, roles: ['approver'] }, { actor, by: 'setup' });
+      core.settings.set('inSetup', false);
+    }
+    core.ledger.afterCommit(core.signCheckpoint);
+    return { recoveryCode: issueRecoveryCode(core), signingKey };
+  });
+}

@@ -1,0 +1,97 @@
+import type { EventDraft } from '../../contract/event.ts';
+import type { ErrorCode } from '../../contract/errors.ts';
+import type { ReleaseRecord } from '../../contract/events/kernel.ts';
+import type { JsonObject } from '../../contract/json.ts';
+import type { ActionRecord } from '../approval/actions.ts';
+import type { Core } from '../core.ts';
+import { requesterName, type Identity } from '../identity/identify.ts';
+import type { Decision, Passage } from '../policy/decision.ts';
+import type { ResolvedCall } from './resolve-call.ts';
+import type { ScreenedProposal } from './screen-proposal.ts';
+
+/** A call on its way through the gate. Each step fills in what it has learnt. */
+export interface Arrival {
+  id: string;
+  identity: Identity;
+  proposal?: ScreenedProposal;
+  resolved?: ResolvedCall;
+  /** Set when it came with an idempotency key. */
+  repeatable?: Pick<ActionRecord, 'requestKey' | 'requestDigest'>;
+  /** The card that it replaces. Such a call always parks. */
+  replaces?: ActionRecord;
+}
+
+/** A call that has been let through. */
+export interface Request extends Arrival {
+  proposal: ScreenedProposal;
+  resolved: ResolvedCall;
+  decision: Passage;
+}
+
+/** A stranger's own word for an operation is user text, which the log never holds. */
+function catalogName(core: Core, { proposal }: Arrival): string {
+  return proposal && core.catalog.has(proposal.operation) ? proposal.operation : 'unknown';
+}
+
+export function newRecord(
+  core: Core,
+  arrival: Arrival,
+  { tier, commitClass, rule }: Decision,
+  status: ActionRecord['status'],
+): ActionRecord {
+  const { id, identity, resolved } = arrival;
+  return {
+    id,
+    status,
+    operation: catalogName(core, arrival),
+    actor: identity.actor,
+    requester: requesterName(identity),
+    owner: identity.user.id,
+    session: identity.session?.id,
+    kb: resolved?.kb,
+    tier,
+    commitClass,
+    rule,
+    createdMs: core.clock.now(),
+    attempt: 0,
+  };
+}
+
+export interface CallOutcome {
+  error?: ErrorCode;
+  release?: { record: ReleaseRecord; names?: JsonObject; text: string };
+}
+
+export function callEvent(
+  core: Core,
+  arrival: Arrival,
+  { tier, commitClass, verdict, rule }: Decision,
+  { error, release }: CallOutcome = {},
+): EventDraft {
+  const { id, identity, proposal, resolved } = arrival;
+  const operation = catalogName(core, arrival);
+  const kind = core.catalog.get(operation)?.kind ?? 'write';
+  // A person's unparsed input may hold a passphrase, which a commitment would let anyone guess at.
+  const input = resolved?.frozen.call.input ?? (identity.session && proposal?.input);
+  return {
+    event: {
+      type: 'call',
+      operation,
+      kind: kind === 'plan' ? 'write' : kind,
+      tier,
+      commitClass,
+      verdict,
+      rule,
+      policy: core.policies.latest().hash,
+      catalog: core.pins.hash(),
+      dryRun: proposal?.dryRun ? true : undefined,
+      error,
+      release: release?.record,
+    },
+    actor: identity.actor,
+    session: identity.session?.id,
+    action: id,
+    names: release?.names,
+    contents: { input, claims: proposal?.claims, released: release?.text },
+  };
+}

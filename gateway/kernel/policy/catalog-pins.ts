@@ -1,0 +1,25 @@
+import { z } from 'zod';
+import type { Catalog } from '../../contract/catalog.ts';
+import { digestOf } from '../../formats/digest.ts';
+
+export type CatalogPins = ReturnType<typeof createCatalogPins>;
+
+/** Hashes of what each entry lets a caller do. Rewording a summary changes none of them. */
+export function createCatalogPins(catalog: Catalog) {
+  let pins: Map<string, string> | undefined;
+  let whole: string | undefined;
+
+  function all(): Map<string, string> {
+    return (pins ??= new Map(
+      [...catalog].map(([name, { summary, input, result, ...entry }]) => {
+        const schema = z.toJSONSchema(input, { io: 'input', unrepresentable: 'any' });
+        return [name, digestOf({ ...entry, escalate: 'escalate' in entry, input: schema })];
+      }),
+    ));
+  }
+
+  return {
+    hash: () => (whole ??= digestOf(Object.fromEntries(all()))),
+    pin: (names: string[]) => digestOf(names.map((name) => [name, all().get(name) ?? null])),
+  };
+}

@@ -1,0 +1,83 @@
+import { randomBytes } from 'node:crypto';
+import type { Catalog } from '../../contract/catalog.ts';
+import { SallyportError } from '../../contract/errors.ts';
+import { policy as policySchema, type Policy } from '../../contract/policy.ts';
+import type { AuditLog } from '../../evidence/audit-log.ts';
+import { digestOf } from '../../formats/digest.ts';
+import type { Clock } from '../clock.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { compilePolicy } from './compile-policy.ts';
+
+export const SELF_APPROVAL_VARIABLE = 'SALLYPORT_ALLOW_SELF_APPROVAL';
+
+/** Whether the environment forces self-approval off. It can never force it on. */
+export function forbidsSelfApproval(env: Record<string, string | undefined>): boolean {
+  const value = env[SELF_APPROVAL_VARIABLE] ?? '';
+  const word = value.trim().toLowerCase();
+  if (word === '' || word === 'true' || word === 'false') return word === 'false';
+  throw new SallyportError(
+    'invalid_input',
+    `${SELF_APPROVAL_VARIABLE} is "${value}", which is not understood. Use false, true or nothing.`,
+  );
+}
+
+interface Row {
+  revision: number;
+  policy: string;
+  salt: string;
+  author: string;
+  atMs: number;
+}
+
+function fromRow({ salt, ...row }: Row) {
+  const policy = policySchema.parse(JSON.parse(row.policy));
+  return { ...row, policy, hash: digestOf({ policy, salt }) };
+}
+
+interface Parts {
+  ledger: Ledger;
+  log: AuditLog;
+  clock: Clock;
+  catalog: Catalog;
+  selfApprovalForcedOff: boolean;
+}
+
+export type Policies = ReturnType<typeof createPolicies>;
+
+export function createPolicies({ ledger, log, clock, catalog, selfApprovalForcedOff }: Parts) {
+  const select = ledger.db.prepare<[number], Row>(
+    `SELECT revision, policy, salt, author, at_ms AS atMs FROM policies
+     ORDER BY revision DESC LIMIT ?`,
+  );
+  const insert = ledger.db.prepare('INSERT INTO policies VALUES (NULL, ?, ?, ?, ?)');
+  const latest = ledger.cached(() => {
+    const row = select.get(1);
+    if (!row) throw new SallyportError('tampered', 'The ledger holds no policy.');
+    const stored = fromRow(row);
+    const selfApproval = stored.policy.selfApproval && !selfApprovalForcedOff;
+    return { stored, compiled: compilePolicy({ ...stored.policy, selfApproval }, catalog) };
+  });
+
+  return {
+    selfApprovalForcedOff,
+    /** As it was written. */
+    latest: () => latest.get().stored,
+    /** With the environment's override. */
+    inForce: () => latest.get().compiled,
+    history: () => select.all(-1).map(fromRow),
+    /** Inside a commit. */
+    revise(policy: Policy, by: { actor: string; name: string; action?: string }): number {
+      const salt = randomBytes(16).toString('base64');
+      insert.run(JSON.stringify(policy), salt, by.name, clock.now());
+      latest.drop();
+      const { revision, hash } = latest.get().stored;
+      log.append({
+        event: { type: 'policy.set', revision, hash, selfApproval: policy.selfApproval },
+        actor: by.actor,
+        action: by.action,
+        names: { author: by.name, policy, salt },
+      });
+      return revision;
+    },
+  };
+}

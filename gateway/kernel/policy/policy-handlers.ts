@@ -1,0 +1,79 @@
+import path from 'node:path';
+import type { z } from 'zod';
+import { SallyportError } from '../../contract/errors.ts';
+import type { Caller, Handlers } from '../../contract/handlers.ts';
+import type { policyOperations } from '../../contract/operations/workspace.ts';
+import { PRESETS, type Policy, type Rule } from '../../contract/policy.ts';
+import { policyDiff, policyWarnings } from '../../formats/policy-diff.ts';
+import { isoTime } from '../clock.ts';
+import type { Core } from '../core.ts';
+import { realPathOutside } from '../gate/paths.ts';
+import { matchesOperation } from './compile-policy.ts';
+
+type Revision = z.output<(typeof policyOperations)['policy.set']['input']>;
+
+/** A misspelt name in a deny rule would deny nothing, and nobody would notice. */
+function checkRules({ catalog }: Core, rules: Rule[]): void {
+  const systems = new Set<string>([...catalog.values()].map(({ system }) => system));
+  const isOperation = (pattern: string) =>
+    [...catalog.keys()].some((name) => matchesOperation(pattern, name));
+  for (const [index, { name, ...rule }] of rules.entries()) {
+    const unknown =
+      rule.systems?.find((system) => !systems.has(system)) ??
+      rule.operations?.find((pattern) => !isOperation(pattern));
+    if (unknown !== undefined) {
+      throw new SallyportError('invalid_input', `Rule "${name}": the catalog has no ${unknown}.`);
+    }
+    if (rules.findIndex((other) => other.name === name) < index) {
+      throw new SallyportError('invalid_input', `Two rules are named "${name}".`);
+    }
+  }
+}
+
+export function policyHandlers(core: Core): Handlers<typeof policyOperations> {
+  const { policies } = core;
+
+  function intakeFolder(folder: string): string {
+    if (path.isAbsolute(folder)) return realPathOutside(core.home, folder);
+    throw new SallyportError('invalid_input', `Give the intake folder's whole path: ${folder}.`);
+  }
+
+  function revised({ preset, ...changes }: Revision): Policy {
+    const current = policies.latest().policy;
+    const { selfApproval, draftsNeedApproval, preApprovals } = preset ? PRESETS[preset] : current;
+    const policy = { ...current, selfApproval, draftsNeedApproval, preApprovals, ...changes };
+    if (current.selfApproval && !policy.selfApproval && !core.users.hasSecondApprover()) {
+      const message =
+        'With self-approval off nobody could approve your cards. Add an approver first.';
+      throw new SallyportError('conflict', message);
+    }
+    checkRules(core, changes.rules ?? []);
+    return { ...policy, intakeFolders: policy.intakeFolders.map(intakeFolder) };
+  }
+
+  function revise(input: Revision, { actor, user, actionId }: Caller): number {
+    return policies.revise(revised(input), { actor, name: user.name, action: actionId });
+  }
+
+  return {
+    'policy.get'({ revision = policies.latest().revision }) {
+      const history = policies.history();
+      const policy = history.find((entry) => entry.revision === revision)?.policy;
+      if (!policy) throw new SallyportError('not_found', `There is no revision ${revision}.`);
+      const entries = history.map(({ policy, atMs, ...rest }) => ({ ...rest, at: isoTime(atMs) }));
+      return { revision, policy, history: entries };
+    },
+
+    'policy.set': {
+      state: () => policies.latest().policy,
+      preview(input) {
+        const [before, after] = [policies.latest().policy, revised(input)];
+        const diff = policyDiff(before, after);
+        if (diff.length === 0) throw new SallyportError('invalid_input', 'That changes nothing.');
+        return { description: 'Revise the policy.', diff, warnings: policyWarnings(before, after) };
+      },
+      apply: (input, caller) => ({ revision: revise(input, caller) }),
+      restore: (_, before: Policy, caller) => void revise(before, caller),
+    },
+  };
+}

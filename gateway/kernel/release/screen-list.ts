@@ -1,0 +1,140 @@
+import { isJsonObject, type Json, type JsonObject } from '../../contract/json.ts';
+import type { FieldLabel, Labels, Provenance, SourceLabel } from '../../contract/labels.ts';
+import { RELEASE_LIMITS } from '../../contract/limits.ts';
+import { redact } from '../redact.ts';
+import { indexOf, mayRead, visibilityOf } from './view.ts';
+
+export interface Screen {
+  labels: Labels;
+  groups: readonly string[];
+  mask(field: number, row: Json): string;
+}
+
+/** One item as it may be shown, with what showing it would expose. */
+export interface ScreenedItem {
+  value: JsonObject;
+  redactions: number;
+  /** The sources whose untrusted text it holds. */
+  untrusted: number[];
+  passage?: [source: number, passage: number];
+}
+
+export interface ScreenedList {
+  items: ScreenedItem[];
+  /** How many items passed, before the clamp on rows. */
+  passed: number;
+  withheld: number;
+  /** What every item derives from. */
+  sources: number[];
+  types: string[];
+  shown: FieldLabel[];
+  masked: [column: string, field: FieldLabel][];
+}
+
+/** Redaction comes before the clamp, so that no number is cut into something it would miss. */
+function redacted(value: Json, item: ScreenedItem): Json {
+  if (typeof value === 'string') {
+    const { text, count } = redact(value);
+    item.redactions += count;
+    return text;
+  }
+  if (Array.isArray(value)) return value.map((inner) => redacted(inner, item));
+  if (!isJsonObject(value)) return value;
+  const entries = Object.entries(value).map(([key, inner]) => [key, redacted(inner ?? null, item)]);
+  return Object.fromEntries(entries) as JsonObject;
+}
+
+function readable({ labels, groups }: Screen, id: number | undefined): SourceLabel | undefined {
+  const source = id === undefined ? undefined : indexOf(labels).sources.get(id);
+  return source && mayRead(source, groups) ? source : undefined;
+}
+
+function emptyList(withheld: number): ScreenedList {
+  return { items: [], passed: 0, withheld, sources: [], types: [], shown: [], masked: [] };
+}
+
+/** A column is as strict as the strictest field that it derives from. */
+function columnRule(screen: Screen, ids: number[]) {
+  const fields = ids.flatMap((id) => indexOf(screen.labels).fields.get(id) ?? []);
+  const isBarred = (field: FieldLabel) =>
+    visibilityOf(field) === 'hidden' || !readable(screen, field.source);
+  if (fields.length < ids.length || fields.some(isBarred)) return undefined;
+  return {
+    fields,
+    masked: fields.find((field) => field.visibility !== 'visible'),
+    isCleared: fields.length > 0 && fields.every(({ unmasked }) => unmasked),
+    untrusted: fields.filter(({ freeText, trusted }) => freeText && !trusted).map((f) => f.source),
+  };
+}
+
+function screenRows(rows: Json[], from: Extract<Provenance, { kind: 'rows' }>, screen: Screen) {
+  const { sources, types } = from;
+  if (sources.length === 0 || !sources.every((id) => readable(screen, id))) {
+    return emptyList(rows.length);
+  }
+  const objects = rows.filter(isJsonObject);
+  const list = {
+    ...emptyList(rows.length - objects.length),
+    passed: objects.length,
+    sources,
+    types,
+  };
+  const rules = new Map<string, ReturnType<typeof columnRule>>();
+  for (const [column, ids] of Object.entries(from.columns)) {
+    const rule = columnRule(screen, ids);
+    rules.set(column, rule);
+    if (rule?.masked) list.masked.push([column, rule.masked]);
+    else list.shown.push(...(rule?.fields ?? []));
+  }
+
+  for (const row of objects.slice(0, RELEASE_LIMITS.rows)) {
+    const item: ScreenedItem = { value: {}, redactions: 0, untrusted: [] };
+    const cells: [string, Json][] = [];
+    for (const [column, value = null] of Object.entries(row)) {
+      const rule = rules.get(column);
+      if (!rule) list.withheld += 1;
+      else if (rule.masked) cells.push([column, screen.mask(rule.masked.id, value)]);
+      else {
+        cells.push([column, rule.isCleared ? value : redacted(value, item)]);
+        if (value !== null) item.untrusted.push(...rule.untrusted);
+      }
+    }
+    item.value = Object.fromEntries(cells);
+    list.items.push(item);
+  }
+  return list;
+}
+
+function screenPassages(
+  hits: Json[],
+  from: Extract<Provenance, { kind: 'passages' }>,
+  screen: Screen,
+) {
+  const list = emptyList(0);
+  for (const [index, hit] of hits.entries()) {
+    const origin = from.items[index];
+    const source = readable(screen, origin?.source);
+    // A table's values pass only as rows, under its fields' labels.
+    if (!origin || source?.kind !== 'document' || !isJsonObject(hit)) {
+      list.withheld += 1;
+    } else if (++list.passed <= RELEASE_LIMITS.rows) {
+      const untrusted = source.trusted ? [] : [source.id];
+      const item: ScreenedItem = { value: {}, redactions: 0, untrusted };
+      item.passage = [source.id, origin.passage];
+      item.value = redacted(hit, item) as JsonObject;
+      list.items.push(item);
+    }
+  }
+  return list;
+}
+
+/** Authority, fields, redaction and the clamp on rows, for one list of data from an actuator. */
+export function screenList(
+  list: Json[],
+  from: Provenance | undefined,
+  screen: Screen,
+): ScreenedList {
+  if (from?.kind === 'rows') return screenRows(list, from, screen);
+  if (from?.kind === 'passages') return screenPassages(list, from, screen);
+  return emptyList(list.length);
+}
