@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { openGateway } from '../app/gateway.ts';
+import type { GatewayOptions } from '../app/gateway.ts';
 import { SallyportError } from '../contract/errors.ts';
 import { TRANSPORT_LIMITS } from '../contract/limits.ts';
 import { attach, type WorkspaceConnection } from './attach/client.ts';
@@ -7,7 +7,7 @@ import { serveAttachSocket } from './attach/server.ts';
 
 export type { WorkspaceConnection };
 
-export type ConnectOptions = Parameters<typeof openGateway>[1] & {
+export type ConnectOptions = GatewayOptions & {
   /** Let other processes attach. Only for an owner that stays, since they lose it when it ends. */
   share: boolean;
   lockWaitMs?: number;
@@ -21,7 +21,11 @@ export async function connect(home: string, options: ConnectOptions): Promise<Wo
       return (await attach(home)) ?? (await own(home, options));
     } catch (error) {
       const locked = error instanceof SallyportError && error.code === 'workspace_locked';
-      if (!locked || performance.now() > deadline) throw error;
+      if (!locked) throw error;
+      if (performance.now() > deadline) {
+        const advice = 'It is locked until that command ends. Try again then.';
+        throw new SallyportError(error.code, `${error.message} ${advice}`, { cause: error });
+      }
     }
     await sleep(TRANSPORT_LIMITS.pollMs);
   }
@@ -30,7 +34,7 @@ export async function connect(home: string, options: ConnectOptions): Promise<Wo
 async function own(home: string, options: ConnectOptions): Promise<WorkspaceConnection> {
   // Loaded late, so that a command that attaches never pays for it.
   const app = await import('../app/gateway.ts');
-  const gateway = await app.openGateway(home, options);
+  const gateway = app.openGateway(home, options);
   let stopSharing: (() => void) | undefined;
   try {
     if (options.share) stopSharing = await serveAttachSocket(home, gateway);
@@ -39,12 +43,9 @@ async function own(home: string, options: ConnectOptions): Promise<WorkspaceConn
     throw error;
   }
   return {
+    ...gateway,
     attached: false,
     lost: new Promise(() => {}),
-    login: (credentials) => gateway.login(credentials),
-    submit: (credential, proposal) => gateway.submit(credential, proposal),
-    action: (credential, id, waitSeconds) => gateway.action(credential, id, waitSeconds),
-    subscribe: (token, listener) => gateway.subscribe(token, listener),
     close() {
       // Only once, and before the lock goes: after that, the socket may be the next owner's.
       stopSharing?.();

@@ -1,3 +1,4 @@
+import '../../guard/network-guard.ts';
 import { CommanderError } from 'commander';
 import { SallyportError, toRefusal } from '../../contract/errors.ts';
 import { EXIT, printJson, warn } from './output.ts';

@@ -99,5 +99,19 @@ export function createProgram(): Command {
     .argument('<backup>', 'a folder made by workspace.backup')
     .action(lazily(() => import('./commands/restore.ts')));
 
+  program
+    .command('mcp')
+    .description('MCP on stdio for the running gateway, with the key in SALLYPORT_KEY')
+    .action(lazily(() => import('./commands/mcp.ts')));
+
+  program
+    .command('release')
+    .description('check a release before installing it')
+    .command('verify')
+    .description("check a release's files against its signed manifest")
+    .argument('<folder>', 'the folder that holds SHA256SUMS')
+    .requiredOption('--key <file>', "the publisher's public key")
+    .action(lazily(() => import('./commands/release-verify.ts')));
+
   return program;
 }

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { defaultHome } from '../../app/workspace.ts';
+import { defaultHome } from '../../app/home.ts';
 import { SallyportError } from '../../contract/errors.ts';
 import { createClient, type Client } from '../client.ts';
 import { connect, type WorkspaceConnection } from '../connect.ts';

@@ -3,6 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import type { Connection } from '../../contract/connection.ts';
 import { ERROR_STATUS, SallyportError, toErrorBody, toRefusal } from '../../contract/errors.ts';
+import type { mcpEndpoint } from '../mcp/http-endpoint.ts';
 import { refuseOtherSites } from './request.ts';
 import { route, type Answer } from './routes.ts';
 
@@ -27,10 +28,18 @@ export async function listen(gateway: Connection, port: number): Promise<Listene
     (name) => new URL(`http://${name}:${boundPort}`).host,
   );
 
+  let mcp: Promise<ReturnType<typeof mcpEndpoint>> | undefined;
+  async function answerMcp(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    mcp ??= import('../mcp/http-endpoint.ts').then((loaded) => loaded.mcpEndpoint(gateway));
+    const endpoint = await mcp;
+    await endpoint(request, response);
+  }
+
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
     try {
       refuseOtherSites(request, ownHosts);
-      respond(response, await route(gateway, request));
+      if (request.url === '/mcp') await answerMcp(request, response);
+      else respond(response, await route(gateway, request));
     } catch (error) {
       respond(response, refuse(error));
     }

@@ -48,6 +48,14 @@ const ROUTES: Route[] = [
       return { status: 200, body: await gateway.login(credentials) };
     },
   },
+  {
+    method: 'GET',
+    path: /^\/v1\/openapi\.json$/,
+    async answer() {
+      const { openApiDocument } = await import('./openapi.ts');
+      return { status: 200, body: openApiDocument() };
+    },
+  },
 ];
 
 export async function route(gateway: Connection, request: IncomingMessage): Promise<Answer> {

@@ -29,8 +29,8 @@ async function approveIfAllowed(client: Client, card: Action): Promise<Action> {
   }
 }
 
-function isParked({ status, dryRun }: Action): boolean {
-  return status === 'awaiting_approval' && !dryRun;
+function isParked({ status }: Action): boolean {
+  return status === 'awaiting_approval';
 }
 
 export async function run(options: Options, operation: string): Promise<number> {

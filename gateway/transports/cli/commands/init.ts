@@ -1,4 +1,4 @@
-import { createWorkspace, isWorkspace } from '../../../app/workspace.ts';
+import { createWorkspace, forbidsSelfApproval, isWorkspace } from '../../../app/workspace.ts';
 import { SallyportError } from '../../../contract/errors.ts';
 import { PRESETS, type Preset } from '../../../contract/policy.ts';
 import { answer, warn } from '../output.ts';
@@ -16,6 +16,10 @@ interface Options extends GlobalOptions {
 const HOW_TO_ENROL = `Self-approval is off and nobody else can approve yet. Enrol a second person next:
   sallyport call user.create --user ADMIN --yes --input '{"name":"NAME","roles":["approver"]}'`;
 
+function needsTwo(preset: Preset): boolean {
+  return forbidsSelfApproval(process.env) || !PRESETS[preset].selfApproval;
+}
+
 async function newcomer(name: string, file: string | undefined, option?: string) {
   const label = `New passphrase for ${name}`;
   return { name, passphrase: await readSecret({ label, file, option, isNew: true }) };
@@ -25,7 +29,7 @@ async function secondApprover({ approver, approverPassphraseFile, preset }: Opti
   if (approver === undefined && approverPassphraseFile !== undefined) {
     throw new SallyportError('invalid_input', '--approver-passphrase-file needs --approver NAME.');
   }
-  if (approver === undefined && !PRESETS[preset].selfApproval && process.stdin.isTTY) {
+  if (approver === undefined && needsTwo(preset) && process.stdin.isTTY) {
     warn('Self-approval is off, so a second person must approve. Hand them the keyboard.');
     approver = (await prompt('Their name (empty to enrol later)', { hidden: false })).trim();
   }
@@ -53,5 +57,5 @@ export async function run(options: Options): Promise<void> {
       '  Give this to your auditor, who checks the signing key against it.',
     ].join('\n'),
   );
-  if (!approver && !PRESETS[preset].selfApproval) warn(`\n${HOW_TO_ENROL}`);
+  if (!approver && needsTwo(preset)) warn(`\n${HOW_TO_ENROL}`);
 }

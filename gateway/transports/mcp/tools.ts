@@ -1,0 +1,61 @@
+import type { Tool } from '@modelcontextprotocol/server';
+import { z } from 'zod';
+import { catalog, type ResultOf } from '../../contract/catalog.ts';
+import { TRANSPORT_LIMITS } from '../../contract/limits.ts';
+import { id } from '../../contract/names.ts';
+import type { Operation } from '../../contract/operation.ts';
+import { jsonSchemaOf } from '../operation-description.ts';
+
+export type KeySession = Pick<ResultOf<'session.current'>, 'kb' | 'scopes'>;
+
+export const STATUS_TOOL = 'action_status';
+export const statusInput = z.strictObject({
+  id,
+  waitSeconds: z.number().min(0).max(TRANSPORT_LIMITS.mcpWaitSeconds).default(0),
+});
+
+export function toolName(operation: string): string {
+  return operation.replaceAll('.', '_');
+}
+
+const OPERATION_OF_TOOL = new Map([...catalog.keys()].map((name) => [toolName(name), name]));
+
+/** A name that is no tool goes to the gate as it is, which refuses it and records the attempt. */
+export function operationOf(tool: string): string {
+  return OPERATION_OF_TOOL.get(tool) ?? tool;
+}
+
+/** What a key is offered. This is a convenience: only the gate decides what it may call. */
+export function toolsFor({ kb, scopes }: KeySession): Tool[] {
+  const offered = [...catalog].filter(
+    ([, { scope }]) => scope === 'any' || (scope && scopes.includes(scope)),
+  );
+  return [
+    ...offered.map(([name, operation]) => toolOf(name, operation, kb)),
+    {
+      name: STATUS_TOOL,
+      description:
+        'An action of yours, by its id. With waitSeconds, holds while it is parked or running.',
+      inputSchema: jsonSchemaOf(statusInput, 'input') as Tool['inputSchema'],
+      annotations: { readOnlyHint: true, openWorldHint: false },
+    },
+  ];
+}
+
+function toolOf(name: string, operation: Operation, kb: string): Tool {
+  const inputSchema = jsonSchemaOf(operation.input, 'input');
+  if (inputSchema.properties?.kb) inputSchema.properties.kb = { type: 'string', enum: [kb] };
+  const reads = operation.kind === 'read';
+  const parks = operation.tier === 3 ? 'It waits' : 'It may wait';
+  return {
+    name: toolName(name),
+    description: operation.summary + (reads ? '' : ` ${parks} for a person's approval.`),
+    inputSchema: inputSchema as Tool['inputSchema'],
+    annotations: {
+      readOnlyHint: reads,
+      destructiveHint:
+        !reads && (operation.tier === 3 || !!operation.escalate || operation.kind === 'plan'),
+      openWorldHint: false,
+    },
+  };
+}

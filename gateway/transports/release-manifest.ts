@@ -1,0 +1,68 @@
+import { createHash, createPublicKey, verify, type KeyObject } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { SallyportError, toErrorBody } from '../contract/errors.ts';
+
+/** In the format of `sha256sum`, with a raw Ed25519 signature, so that `openssl` can check both. */
+export const MANIFEST = 'SHA256SUMS';
+export const SIGNATURE = 'SHA256SUMS.sig';
+
+export interface ReleaseCheck {
+  name: string;
+  ok: boolean;
+  detail: string;
+}
+
+export async function sha256OfFile(file: string): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const chunk of fs.createReadStream(file)) hash.update(chunk as Buffer);
+  return hash.digest('hex');
+}
+
+function readable<Value>(what: string, read: () => Value): Value {
+  try {
+    return read();
+  } catch (cause) {
+    const message = `Cannot read ${what}: ${toErrorBody(cause).message}`;
+    throw new SallyportError('unreadable_file', message, { cause });
+  }
+}
+
+function checkSignature(folder: string, manifest: Buffer, key: KeyObject): ReleaseCheck {
+  const file = path.join(folder, SIGNATURE);
+  if (!fs.existsSync(file)) return { name: SIGNATURE, ok: false, detail: 'the file is missing' };
+  const ok =
+    key.asymmetricKeyType === 'ed25519' && verify(null, manifest, key, fs.readFileSync(file));
+  const detail = ok ? 'signed by this key' : 'the manifest was changed, or another key signed it';
+  return { name: SIGNATURE, ok, detail };
+}
+
+async function checkFile(folder: string, name: string, expected?: string): Promise<ReleaseCheck> {
+  if (!expected) return { name, ok: false, detail: 'not in the manifest' };
+  const found = await sha256OfFile(path.join(folder, name));
+  const ok = found === expected;
+  return { name, ok, detail: ok ? 'as signed' : `expected SHA-256 ${expected}, found ${found}` };
+}
+
+/**
+ * Every file in the folder must be as the publisher signed it. Files may be left out, since an
+ * admin carries one installer and not all.
+ */
+export async function checkRelease(folder: string, keyFile: string): Promise<ReleaseCheck[]> {
+  const key = readable(`the key ${keyFile}`, () => createPublicKey(fs.readFileSync(keyFile)));
+  const manifest = readable('the manifest', () => fs.readFileSync(path.join(folder, MANIFEST)));
+  const signature = checkSignature(folder, manifest, key);
+  if (!signature.ok) return [signature];
+
+  const lines = manifest.toString().matchAll(/^([0-9a-f]{64}) {2}(.+)$/gm);
+  const hashes = new Map([...lines].map(([, hash, name]) => [name, hash]));
+  const others = [MANIFEST, SIGNATURE].map((name) => path.resolve(folder, name));
+  others.push(path.resolve(keyFile));
+  const names = fs
+    .readdirSync(folder)
+    .filter((name) => !others.includes(path.resolve(folder, name)));
+  if (names.length === 0)
+    return [signature, { name: folder, ok: false, detail: 'nothing to check' }];
+  const files = await Promise.all(names.map((name) => checkFile(folder, name, hashes.get(name))));
+  return [signature, ...files];
+}

@@ -1,0 +1,147 @@
+import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { catalog } from '../../gateway/contract/catalog.ts';
+import { createClient, httpConnection } from '../../gateway/transports/http/client.ts';
+import { operationOf, STATUS_TOOL, toolName } from '../../gateway/transports/mcp/tools.ts';
+import { SAMPLE } from '../../gateway/transports/sample-knowledgebase.ts';
+import { CLI, sallyport, workspaceForCli } from '../support/cli.ts';
+import { ADMIN } from '../support/workspace.ts';
+
+const { kb } = SAMPLE;
+let workspace, server, token, person;
+
+beforeAll(async () => {
+  workspace = await workspaceForCli({}, async ({ run }) => {
+    await run('kb.create', { name: kb });
+    await run('source.import', { kb, path: SAMPLE.folder });
+  });
+  server = await workspace.serve();
+  ({ token } = await httpConnection(server.url).login(ADMIN));
+  person = createClient(httpConnection(server.url), token);
+});
+afterAll(async () => {
+  await server?.stop();
+  await workspace?.close();
+});
+
+const newKey = (scopes = ['read', 'draft']) =>
+  person.call('key.create', { name: 'An outside agent', kb, scopes, days: 1 });
+
+const TRANSPORTS = {
+  http: (key) =>
+    new StreamableHTTPClientTransport(new URL('/mcp', server.url), {
+      requestInit: { headers: { authorization: `Bearer ${key}` } },
+    }),
+  stdio: (key) =>
+    new StdioClientTransport({
+      command: process.execPath,
+      args: [CLI, 'mcp'],
+      env: { SALLYPORT_HOME: workspace.home, SALLYPORT_KEY: key },
+    }),
+};
+const REVISIONS = { '2026-07-28': { pin: '2026-07-28' }, '2025-11-25': 'legacy' };
+
+async function mcpClient(key, transport = 'http', revision = '2026-07-28') {
+  const versionNegotiation = { mode: REVISIONS[revision] };
+  const client = new Client({ name: 'test', version: '1' }, { versionNegotiation });
+  await client.connect(TRANSPORTS[transport](key));
+  onTestFinished(() => client.close());
+  const call = (name, input, _meta?) => client.callTool({ name, arguments: input, _meta });
+  return { client, call };
+}
+
+describe.each(['http', 'stdio'])('over %s', (transport) => {
+  test.each(Object.keys(REVISIONS))(
+    '%s: a change parks at once, and is waited on',
+    async (revision) => {
+      const { client, call } = await mcpClient((await newKey()).key, transport, revision);
+      expect(client.getNegotiatedProtocolVersion()).toBe(revision);
+      const { tools } = await client.listTools();
+      const query = tools.find(({ name }) => name === 'ontology_query');
+      expect(query.inputSchema.properties.kb.enum).toEqual([kb]);
+
+      const read = await call('ontology_query', { kb, type: 'Suppliers' });
+      expect(read.structuredContent).toMatchObject({ status: 'executed', result: { total: 7 } });
+      expect(JSON.parse(read.content[0].text)).toEqual(read.structuredContent);
+      expect(read.content[0].text).not.toContain('@marrow-diesel.example');
+
+      const changes = [{ kind: 'rename_property', type: 'Vessels', property: 'Cars', to: 'Autos' }];
+      const parked = await call('ontology_correct', { kb, changes });
+      expect(parked).toMatchObject({
+        isError: false,
+        structuredContent: { status: 'awaiting_approval' },
+      });
+      const { id } = parked.structuredContent;
+      const waiting = call(STATUS_TOOL, { id, waitSeconds: 30 });
+      await person.submit('approval.reject', { id, reason: 'Cars is right' });
+      expect((await waiting).structuredContent).toMatchObject({
+        status: 'rejected',
+        error: { message: expect.stringContaining('Cars is right') },
+      });
+    },
+  );
+});
+
+test('tools follow the scopes, and a call outside them is refused and recorded', async () => {
+  const { id: session, key } = await newKey(['read']);
+  const { client, call } = await mcpClient(key);
+  const names = (await client.listTools()).tools.map(({ name }) => name);
+  expect(names).toEqual(expect.arrayContaining(['ontology_get', STATUS_TOOL]));
+  expect(names.filter((name) => /^(approval|user)_|_correct$/.test(name))).toEqual([]);
+
+  const refused = [
+    await call('branch_create', { kb, name: 'b' }),
+    await call('approval_list', {}),
+    await call('ontology_query', { kb, type: 5 }),
+    await call('no_such_tool', {}),
+  ];
+  expect(refused.map(({ isError }) => isError)).toEqual([true, true, true, true]);
+  const { actions } = await person.call('action.list', { session, statuses: ['denied'] });
+  expect(actions.map(({ id }) => id).reverse()).toEqual(
+    refused.map((each) => each.structuredContent.id),
+  );
+});
+
+test('_meta carries a dry run and an idempotency key', async () => {
+  const { call } = await mcpClient((await newKey()).key);
+  const create = async (extras) =>
+    (await call('branch_create', { kb, name: 'tidy' }, { 'sallyport/proposal': extras }))
+      .structuredContent;
+  expect(await create({ dryRun: true })).toMatchObject({ dryRun: true });
+  const first = await create({ idempotencyKey: 'once' });
+  expect(await create({ idempotencyKey: 'once' })).toMatchObject({
+    id: first.id,
+    status: 'executed',
+  });
+});
+
+test("a person's token, an unknown key and a revoked key get nothing", async () => {
+  const post = async (credential) => {
+    const headers = { authorization: `Bearer ${credential}` };
+    return (await fetch(`${server.url}/mcp`, { method: 'POST', headers, body: '{}' })).status;
+  };
+  expect([await post(token), await post('nothing')]).toEqual([403, 401]);
+  const env = { SALLYPORT_HOME: workspace.home, SALLYPORT_KEY: token };
+  expect(await sallyport(['mcp'], { env })).toMatchObject({ status: 1, stdout: '' });
+
+  const { id, key } = await newKey();
+  const { call } = await mcpClient(key);
+  await person.call('session.close', { session: id });
+  expect((await call('ontology_get', { kb })).structuredContent.error.code).toBe('unauthenticated');
+  expect(await post(key)).toBe(401);
+});
+
+test('mcp names what is missing, and ends when its client does', async () => {
+  const { key } = await newKey();
+  const run = (home, SALLYPORT_KEY) =>
+    sallyport(['mcp', '--home', home], { env: { SALLYPORT_KEY } });
+  expect(await run(workspace.home, '')).toMatchObject({ status: 2 });
+  expect((await run(workspace.folder, key)).stderr).toContain('not running');
+  expect(await run(workspace.home, key)).toMatchObject({ status: 0, stdout: '' });
+});
+
+test('each operation has a tool name of its own', () => {
+  for (const name of catalog.keys()) expect(operationOf(toolName(name))).toBe(name);
+  expect(operationOf(STATUS_TOOL)).toBe(STATUS_TOOL);
+});
