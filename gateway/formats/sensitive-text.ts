@@ -233,3 +233,17 @@ export function findSensitive(text: string): SensitiveSpan[] {
   }
   return spans;
 }
+
+export function replaceSpans(
+  text: string,
+  spans: SensitiveSpan[],
+  replace: (span: SensitiveSpan) => string,
+): string {
+  let replaced = '';
+  let position = 0;
+  for (const span of spans) {
+    replaced += text.slice(position, span.start) + replace(span);
+    position = span.end;
+  }
+  return replaced + text.slice(position);
+}

@@ -64,6 +64,7 @@ export class ColumnReader {
   longestChars = 0;
   /** While rival conventions are still open, any cell may settle them. */
   #studyEveryCell = true;
+  #hasRivals = false;
 
   constructor(name: string, choices: ReadingChoices) {
     const { types = {} } = choices;
@@ -84,7 +85,7 @@ export class ColumnReader {
 
   use(format: CellFormat | undefined): void {
     this.format = format;
-    this.#studyEveryCell = this.options.length > 1 || (!format && this.candidates.length > 0);
+    this.#studyEveryCell = this.#hasRivals || (!format && this.candidates.length > 0);
   }
 
   resetCounts(): void {
@@ -95,11 +96,15 @@ export class ColumnReader {
   study(cell: Value | undefined, rowIndex: number): void {
     const text = String(cell ?? '').trim();
     if (text === '' || PLACEHOLDER.test(text)) return;
-    this.hasValues = true;
     const [narrowest] = this.candidates;
+    // With no rival, wider formats can wait: if one is ever used, the table is read again with it.
+    const mayWait = narrowest && this.hasValues && !this.#hasRivals;
+    if (mayWait && parseCell(narrowest, cell, text) !== undefined) return;
+    this.hasValues = true;
     const values = this.candidates.map((format) => parseCell(format, cell, text));
     this.candidates = this.candidates.filter((_format, index) => values[index] !== undefined);
     if (narrowest && this.candidates.length === 0) this.misfit = { rowIndex, type: narrowest.type };
+    this.#hasRivals = this.options.length > 1;
     const rivals = values.filter((value) => value !== undefined);
     const isDisputed = this.candidates.some(
       ({ type }, index) =>
@@ -115,11 +120,8 @@ export class ColumnReader {
       this.nulls++;
       return null;
     }
-    if (this.sample.length < SAMPLE_VALUES) {
-      this.sample.push(text);
-      this.hasValues ||= !PLACEHOLDER.test(text);
-    }
-    if (this.#studyEveryCell) this.study(cell, rowIndex);
+    if (this.sample.length < SAMPLE_VALUES) this.sample.push(text);
+    if (this.#studyEveryCell || !this.hasValues) this.study(cell, rowIndex);
     if (!this.format) {
       if (text.length > this.longestChars) this.longestChars = text.length;
       return text;
@@ -137,7 +139,7 @@ function isAlike(a: ColumnType, b: ColumnType): boolean {
   return a === b || (isNumeric(a) && isNumeric(b));
 }
 
-function isNumeric(type: ColumnType): boolean {
+export function isNumeric(type: ColumnType): boolean {
   return type === 'integer' || type === 'number';
 }
 

@@ -1,0 +1,124 @@
+import { holdsIdentifiers, SURE } from './find-key.ts';
+import { type Guess, judgeLink, nameLikeness, SHARE_OTHERWISE } from './judge-link.ts';
+import { likeness } from './names.ts';
+import type { SurveyedColumn, SurveyedType } from './surveyed-type.ts';
+
+const PROBED_VALUES = 300;
+/** Scores this close are a tie, and a guess between them would be wrong half the time. */
+const TIE = 0.005;
+
+export type Keys = Map<SurveyedType, SurveyedColumn[]>;
+
+export interface FoundLink {
+  from: SurveyedColumn[];
+  to: SurveyedColumn[];
+  reason: string;
+  filled: number;
+  matched: number;
+}
+
+function isSoleKey(column: SurveyedColumn, keys: Keys): boolean {
+  const key = keys.get(column.owner);
+  return key?.length === 1 && key[0] === column;
+}
+
+/** Two types with one key are linked from the one that extends to the one that it is named for. */
+function mayExtend(from: SurveyedColumn, to: SurveyedColumn): boolean {
+  if (from.owner === to.owner || nameLikeness(from, to) < SURE) return false;
+  const theirs = likeness(from.name.stem, to.owner.name.stem);
+  const own = likeness(from.name.stem, from.owner.name.stem);
+  if (Math.max(theirs, own) >= SURE) return theirs > own;
+  return from.owner.objects < to.owner.objects;
+}
+
+function probeOf(column: SurveyedColumn): string[] {
+  const values = column.owner.valuesOf(column);
+  const stride = Math.ceil(values.length / PROBED_VALUES);
+  return values.filter((_value, at) => at % stride === 0).map(String);
+}
+
+/** Each possible target is read once, for the sampled values of all other columns together. */
+function guessLinks(keys: Keys): Guess[] {
+  const columns = [...keys.keys()].flatMap((type) => type.columns).filter(holdsIdentifiers);
+  const probes = new Map(columns.map((column) => [column, probeOf(column)]));
+  return columns.flatMap((to) => {
+    const toIsKey = isSoleKey(to, keys);
+    if (!toIsKey && !to.owner.looksUnique([to])) return [];
+    const sources = columns.filter(
+      (from) =>
+        from !== to &&
+        (toIsKey || nameLikeness(from, to) >= SURE) &&
+        (!isSoleKey(from, keys) || (toIsKey && mayExtend(from, to))),
+    );
+    if (sources.length === 0) return [];
+    const held = to.owner.findValues(
+      to,
+      () => new Set(sources.flatMap((from) => probes.get(from) ?? [])),
+    );
+    return sources.flatMap((from) => {
+      const probe = probes.get(from) ?? [];
+      const found = probe.filter((value) => held.has(value)).length;
+      return found > 0 ? { from, to, toIsKey, share: found / probe.length } : [];
+    });
+  });
+}
+
+function bestLink(guesses: Guess[], keys: Keys): FoundLink[] {
+  const judged = guesses.flatMap((guess) => {
+    const verdict = judgeLink(guess);
+    return verdict ? { ...guess, ...verdict } : [];
+  });
+  // A type that only extends another is no rival to it.
+  const ranked = judged
+    .filter(
+      ({ to }) =>
+        !judged.some((other) => isSoleKey(to, keys) && other.toIsKey && mayExtend(to, other.to)),
+    )
+    .sort((a, b) => b.score - a.score);
+  const [best, second] = ranked;
+  if (
+    !best ||
+    (second && best.score - second.score < TIE && nameLikeness(best.from, best.to) < SURE)
+  )
+    return [];
+  const { from, to, needs, reason } = best;
+  if (!best.toIsKey && !to.owner.isUnique([to])) return [];
+  const { filled, matched } = from.owner.countMatches([from], [to]);
+  return matched >= filled * needs ? [{ from: [from], to: [to], reason, filled, matched }] : [];
+}
+
+function compositeLink(type: SurveyedType, to: SurveyedColumn[], keys: Keys): FoundLink[] {
+  const from = to.flatMap((part) => {
+    const alike = type.columns.filter(({ property }) => property.type === part.property.type);
+    return alike.find(({ name }) => likeness(name.stem, part.name.stem) >= 0.8) ?? [];
+  });
+  const target = to[0]?.owner;
+  if (!target || target === type || new Set(from).size < to.length) return [];
+  const ownKey = keys.get(type) ?? [];
+  const isOwnKey = ownKey.length === from.length && from.every((column) => ownKey.includes(column));
+  if (isOwnKey && type.objects >= target.objects) return [];
+  const { filled, matched } = type.countMatches(from, to);
+  if (filled === 0 || matched < filled * SHARE_OTHERWISE) return [];
+  return [{ from, to, reason: 'it has every part of the key', filled, matched }];
+}
+
+export function findLinks(keys: Keys): FoundLink[] {
+  const compositeKeys = [...keys.values()].filter((key) => key.length > 1);
+  const composites = [...keys.keys()].flatMap((type) =>
+    compositeKeys.flatMap((key) => compositeLink(type, key, keys)),
+  );
+  const byColumn = Map.groupBy(guessLinks(keys), ({ from }) => from);
+  const singles = [...byColumn.values()].flatMap((guesses) => bestLink(guesses, keys));
+
+  // A name copied beside a reference, or a part of a composite one, adds no relation of its own.
+  function isImplied({ from: [from], to: [to] }: FoundLink): boolean {
+    if (!from || !to) return true;
+    const isPart = composites.some((link) => link.from.includes(from));
+    const isCopy = singles.some(
+      ({ from: [sibling], to: [key] }) =>
+        sibling?.owner === from.owner && key?.owner === to.owner && isSoleKey(key, keys),
+    );
+    return isPart || (isCopy && !isSoleKey(to, keys));
+  }
+  return [...singles.filter((link) => !isImplied(link)), ...composites];
+}
