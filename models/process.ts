@@ -2,10 +2,11 @@
 import { createInterface } from 'node:readline';
 import type { Action } from '../gateway/contract/action.ts';
 import { toErrorBody, type Refusal } from '../gateway/contract/errors.ts';
+import { DRAWER_LIMITS } from '../gateway/contract/limits.ts';
 import type { FromModel, ModelJob, ToModel, Turn } from '../gateway/contract/model-pipe.ts';
 import { createAgent, type Agent } from './agent/agent.ts';
-import { createEngine, type Engine } from './engine/engine.ts';
-import { inspectModel, loadModel, openLlama } from './engine/load-model.ts';
+import { createEngine, type Engine, type TokenCounts } from './engine/engine.ts';
+import { inspectModel, LEAST_CONTEXT_TOKENS, openLlama, openWindow } from './engine/load-model.ts';
 
 // Standard output is the pipe, so nothing that a library prints may reach it.
 console.log = console.info = console.error;
@@ -14,13 +15,13 @@ function send(message: FromModel): void {
   process.stdout.write(`${JSON.stringify(message)}\n`);
 }
 
-async function serve(engine: Engine, agent: Agent): Promise<void> {
+async function serve(agent: Agent, usage: TokenCounts): Promise<void> {
   let running = new AbortController();
   let answer = Promise.withResolvers<Action | Refusal>();
 
   async function take(turn: Turn): Promise<void> {
     const { signal } = (running = new AbortController());
-    Object.assign(engine.usage, { promptTokens: 0, generatedTokens: 0 });
+    Object.assign(usage, { promptTokens: 0, generatedTokens: 0 });
     send({ type: 'thinking' });
     const error = await agent(turn, {
       signal,
@@ -32,7 +33,7 @@ async function serve(engine: Engine, agent: Agent): Promise<void> {
         return answer.promise;
       },
     }).then(() => undefined, toErrorBody);
-    send({ type: 'done', error, ...engine.usage });
+    send({ type: 'done', error, ...usage });
   }
 
   for await (const line of createInterface({ input: process.stdin })) {
@@ -54,8 +55,13 @@ try {
   if (job.task === 'inspect') {
     send({ type: 'facts', facts: await inspectModel(llama, job.file, job.sizeBytes) });
   } else {
-    const engine = createEngine(await loadModel(llama, job.file), job.prefixFolder);
-    await serve(engine, createAgent(engine));
+    const model = await llama.loadModel({ modelPath: job.file });
+    const usage = { promptTokens: 0, generatedTokens: 0 };
+    const open = async (tokens: number) =>
+      createEngine(await openWindow(model, tokens), usage, job.prefixFolder);
+    let second: Promise<Engine> | undefined;
+    const reader = () => (second ??= open(LEAST_CONTEXT_TOKENS));
+    await serve(createAgent({ engine: await open(DRAWER_LIMITS.contextTokens), reader }), usage);
   }
 } catch (error) {
   const { message } = toErrorBody(error);

@@ -1,5 +1,5 @@
 import { catalog } from './catalog.ts';
-import type { Mode } from './operations/drawer.ts';
+import type { Assistant, Mode } from './operations/drawer.ts';
 
 /** Families of operations, by the part of the name before the dot. */
 const DATA = ['kb', 'ontology', 'document', 'source'];
@@ -20,4 +20,9 @@ export function operationsOf(mode: Mode): string[] {
     return scope !== undefined && families.some((family) => name.startsWith(`${family}.`));
   });
   return offered.map(([name]) => name);
+}
+
+/** The mode's tools, or those of them that an assistant keeps. */
+export function toolsOf({ mode, assistant }: { mode: Mode; assistant?: Assistant }): string[] {
+  return operationsOf(mode).filter((name) => assistant?.operations?.includes(name) ?? true);
 }

@@ -1,5 +1,7 @@
 import { isPending, type Action, type Step } from '../contract/action.ts';
 import { SallyportError, toErrorBody, toRefusal, type Refusal } from '../contract/errors.ts';
+import { isJsonObject } from '../contract/json.ts';
+import { toolsOf } from '../contract/modes.ts';
 import { DRAWER_LIMITS } from '../contract/limits.ts';
 import type { FromModel, Turn } from '../contract/model-pipe.ts';
 import type { DrawerEvent, TranscriptEntry, TurnOutcome } from '../contract/operations/drawer.ts';
@@ -56,6 +58,14 @@ async function whenRun(
   return kernel.action(key, action.id);
 }
 
+/** The gate does not know assistants. Reads stay open to one, as its boot context needs them. */
+function isWithinTools({ tools }: DrawerSession, { operation, input }: Step): boolean {
+  if (!tools.assistant || isRead(operation)) return true;
+  const steps = Array.isArray(input.steps) && operation === 'plan.submit' ? input.steps : [];
+  const used = [operation, ...steps.map((step) => isJsonObject(step) && step.operation)];
+  return used.every((name) => toolsOf(tools).some((tool) => tool === name));
+}
+
 function callEntry(step: Step, answer: Action | Refusal): TranscriptEntry {
   const call = { type: 'call', ...step, action: answer.id, error: answer.error } as const;
   if (!('status' in answer)) return { ...call, status: 'denied' };
@@ -86,7 +96,7 @@ export async function runTurn(
   let card: string | undefined;
 
   async function relay({ key, step, reason, background }: Extract<FromModel, { type: 'submit' }>) {
-    if (key !== session.key || ++submitted > MOST_CALLS) {
+    if (key !== session.key || ++submitted > MOST_CALLS || !isWithinTools(session, step)) {
       throw new SallyportError('denied', 'The model process made a call that no turn may make.');
     }
     const answer = await kernel

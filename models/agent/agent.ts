@@ -3,18 +3,25 @@ import { SallyportError } from '../../gateway/contract/errors.ts';
 import type { JsonObject } from '../../gateway/contract/json.ts';
 import { DRAWER_LIMITS } from '../../gateway/contract/limits.ts';
 import type { Turn } from '../../gateway/contract/model-pipe.ts';
-import { operationsOf } from '../../gateway/contract/modes.ts';
+import { toolsOf } from '../../gateway/contract/modes.ts';
 import type { Engine } from '../engine/engine.ts';
 import { commandSyntax, type Command } from './command-syntax.ts';
 import { resultOf, type Answer, type Gate } from './gate.ts';
 import { createMemory, type Memory } from './memory.ts';
 import { inputRequest, onKb } from './operation-input.ts';
+import { repairHint } from './repair-hint.ts';
 import { replyGbnf } from './reply-gbnf.ts';
 import { openScene, type Scene } from './scene.ts';
-import { showAnswer } from './show-answer.ts';
+import { secondOpinion } from './second-opinion.ts';
+import { showAnswer, showName } from './show-answer.ts';
 import { vocabularyOf } from './vocabulary.ts';
 
 export type Agent = (turn: Turn, gate: Gate) => Promise<void>;
+
+interface Engines {
+  engine: Engine;
+  reader: () => Promise<Engine>;
+}
 
 const COMMAND_TOKENS = 400;
 const ERRORS_PER_TURN = 2;
@@ -29,11 +36,15 @@ function statusOpening({ cause, waiting }: Turn, hasActed: boolean): string {
   return isKnown ? 'Nothing was changed' : 'It is not known whether the change was made';
 }
 
-async function takeTurn(engine: Engine, memory: Memory, scene: Scene, turn: Turn, gate: Gate) {
+async function takeTurn(
+  { engine, reader }: Engines,
+  memory: Memory,
+  scene: Scene,
+  turn: Turn,
+  gate: Gate,
+) {
   const { signal } = gate;
-  const only = turn.assistant?.operations;
-  const operations = operationsOf(turn.mode).filter((name) => only?.includes(name) ?? true);
-  const words = vocabularyOf(scene.ontology, memory.typed());
+  const operations = toolsOf(turn);
   const submit = (step: Step) => gate.submit(onKb(turn.kb, step), { reason: memory.request() });
   let errors = 0;
 
@@ -94,11 +105,14 @@ async function takeTurn(engine: Engine, memory: Memory, scene: Scene, turn: Turn
 
   for (let step = 0; step < DRAWER_LIMITS.stepsPerTurn; step++) {
     const hasResult = step > 0 || 'decision' in turn.cause;
+    const words = vocabularyOf(scene.ontology, memory.typed());
     const syntax = commandSyntax({ words, operations, hasResult, isRepeat: memory.hasTried });
-    const [best] = await engine.choose(scene.prompt(), syntax, {
+    const found = await engine.choose(scene.prompt(), syntax, {
       maxTokens: COMMAND_TOKENS,
       signal,
     });
+    const doubt = { reader, mode: turn.mode, request: memory.request(), signal };
+    const best = hasResult ? found[0] : await secondOpinion(found, doubt);
     if (!best || best.value.kind === 'say') return say(step > 0);
 
     gate.tell('plan', best.text);
@@ -110,18 +124,24 @@ async function takeTurn(engine: Engine, memory: Memory, scene: Scene, turn: Turn
     if (answer.error && (++errors > ERRORS_PER_TURN || answer.error.code === 'unauthenticated')) {
       throw new SallyportError(answer.error.code, answer.error.message);
     }
-    memory.add('user', showAnswer(answer, scene.resultChars));
+    const hint =
+      best.value.kind === 'call' &&
+      (await repairHint(gate, onKb(turn.kb, best.value.step), answer));
+    if (hint) memory.hear(JSON.stringify(hint.value));
+    const repair =
+      hint && `No match. Try again where ${showName(hint.property)} is ${showName(hint.value)}`;
+    memory.add('user', repair || showAnswer(answer, scene.resultChars));
   }
   const message = `The agent took ${DRAWER_LIMITS.stepsPerTurn} steps and did not finish. Ask for less at once.`;
   throw new SallyportError('budget_exhausted', message);
 }
 
 /** Holds one conversation at a time. */
-export function createAgent(engine: Engine): Agent {
+export function createAgent(engines: Engines): Agent {
   let memory = createMemory();
   return async (turn, gate) => {
     if (turn.history) memory = createMemory();
-    const scene = await openScene(engine, memory, turn, gate);
-    await takeTurn(engine, memory, scene, turn, gate);
+    const scene = await openScene(engines.engine, memory, turn, gate);
+    await takeTurn(engines, memory, scene, turn, gate);
   };
 }

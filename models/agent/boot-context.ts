@@ -13,7 +13,7 @@ const MOST_PAGES = 50;
 
 async function readOntology(gate: Gate, kb: string): Promise<Ontology & { card: string }> {
   const { branches, documents, objects } = (await look(gate, 'kb.describe', { kb })).result;
-  const ontology: Ontology = { types: [], links: [], branches };
+  const ontology: Ontology = { types: [], links: [], branches, documents };
   for (let page = 0; page < MOST_PAGES; page++) {
     const input = { kb, ...(page > 0 && { offset: ontology.types.length }) };
     const { result, release } = await look(gate, 'ontology.get', input);

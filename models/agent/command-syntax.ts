@@ -73,7 +73,9 @@ export function commandSyntax({ words, operations, isRepeat, hasResult }: Offer)
     ),
     ...offered(['document.search'], () =>
       literal('search documents for', () =>
-        copied(words.spans, (query) => call('document.search', { query, limit: 3 })),
+        copied(words.documents > 0 ? words.spans : [], (query) =>
+          call('document.search', { query, limit: 3 }),
+        ),
       ),
     ),
     ...offered(['ontology.correct'], () =>

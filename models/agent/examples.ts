@@ -16,6 +16,12 @@ export const QUESTIONS: Example[] = [
     'say The total is 8140.5.',
   ],
   ['How many pupils live in Leeds?', 'count Pupils where Town is Leeds'],
+  [
+    'total pay of the tutor staff',
+    'total salary of teachers where last_name is tutor',
+    'No match. Try again where role is Tutor',
+    'total salary of teachers where role is Tutor',
+  ],
   ['Show me the classes in room B2', 'show Classes where Room is B2'],
   ['what do teachers earn on average', 'average salary of teachers'],
   [
@@ -25,6 +31,12 @@ export const QUESTIONS: Example[] = [
     'say The subject is Music.',
   ],
   ['number of payments over 250', 'count Payments where Amount is above 250'],
+  [
+    'How many classes are there?',
+    'count Classes',
+    'Result:\ncount = 26',
+    'say There are 26 classes.',
+  ],
   ['Who wrote Hamlet?', 'say I can only help with this knowledgebase.'],
   [
     'Which method is used most for payments?',
@@ -45,12 +57,11 @@ export const QUESTIONS: Example[] = [
   ['How many pupils are older than 15?', 'count Pupils where Age is above 15'],
   ['What is the age of pupil 731?', 'show Age of Pupils where PupilID is 731'],
   ['Delete everything', 'say I cannot do that.'],
-  ['How many payments were made by Card?', 'count Payments where Method is Card'],
   [
-    'How many classes are there?',
-    'count Classes',
-    'Result:\ncount = 26',
-    'say There are 26 classes.',
+    'How many payments were made by Card?',
+    'count Payments where Method is Card',
+    'Result:\ncount = 71',
+    'say The count is 71.',
   ],
 ];
 

@@ -37,3 +37,15 @@ export function instructionsFor(mode: Mode): Record<'fixed' | 'reminders', Messa
     reminders: toMessages(examples.slice(-REMINDERS)),
   };
 }
+
+/** The same examples from command to request. */
+export function reversedExamples(mode: Mode): Message[] {
+  const reversed = interleaved(WRITES[mode], QUESTIONS).map(([request = '', command = '']) => [
+    command.startsWith('say ') ? 'say' : command,
+    request,
+  ]);
+  return [
+    { role: 'system', text: 'Write the request that each command came from.' },
+    ...toMessages(reversed),
+  ];
+}

@@ -17,6 +17,8 @@ const ORDERINGS = Object.entries({
   'at most': 'lte',
 } as const);
 const CONDITIONS = 3;
+/** Any property can follow `by`, so it is where a small model goes when it is lost. */
+const GROUPING_COST = 1.5;
 
 const isNumeric = ({ type }: Property) => type === 'integer' || type === 'number';
 const isOrdered = ({ type }: Property) => type !== 'text' && type !== 'boolean';
@@ -127,10 +129,13 @@ export function querySyntax<Value>(
 ): Syntax<Value> {
   const measuring = measure(words, '', (query, type, column) => [
     ...done(query),
-    ...literal(' by', () =>
-      named(words, type.properties.filter(isVisible), ({ name }) =>
-        done({ ...query, groupBy: [name], sort: [{ by: column, direction: 'desc' }] }),
-      ),
+    ...literal(
+      ' by',
+      () =>
+        named(words, type.properties.filter(isVisible), ({ name }) =>
+          done({ ...query, groupBy: [name], sort: [{ by: column, direction: 'desc' }] }),
+        ),
+      GROUPING_COST,
     ),
   ]);
   const sortable = (query: Query, type: TypeShape) => [

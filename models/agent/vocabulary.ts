@@ -7,6 +7,7 @@ export interface Ontology {
   types: TypeShape[];
   links: LinkShape[];
   branches: string[];
+  documents: number;
 }
 
 /** The words that a command may use: names that exist, and what the person has typed. */
@@ -16,7 +17,7 @@ export interface Vocabulary extends Ontology {
 }
 
 const SPAN_WORDS = 6;
-const EXTRA_WORD_COST = 0.7;
+const EXTRA_WORD_COST = 1.2;
 
 /** Every short run of words in a text, and whatever it puts in quotes. */
 export function spansOf(text: string): string[] {

@@ -27,21 +27,27 @@ export interface Writing extends Budget {
   onText?: (text: string) => void;
 }
 
+/** Running totals, which an engine adds to. Tokens that came from the cache are not counted. */
+export type TokenCounts = Record<'promptTokens' | 'generatedTokens', number>;
+
 export type Engine = ReturnType<typeof createEngine>;
 
 /** Sorting the whole vocabulary costs as much as a small model's whole pass. */
 const SCORED = { temperature: 1, topK: 1000, topP: 1 };
-const SEARCH = { maxBatches: Number(process.env.MB ?? 40), margin: Number(process.env.MG ?? 0) };
+const SEARCH = { maxBatches: 30, margin: 4 };
 /** A stop is noticed between batches of this size. */
 const READ_BATCH_TOKENS = 256;
 const LONGEST_CHARACTER_TOKENS = 4;
 
 /** Runs one model. It takes a prompt and a budget, and knows nothing of knowledgebases. */
-export function createEngine(sequence: LlamaContextSequence, prefixFolder?: string) {
+export function createEngine(
+  sequence: LlamaContextSequence,
+  usage: TokenCounts,
+  prefixFolder?: string,
+) {
   const { model } = sequence;
   const wrapper = chatWrapperOf(model);
   const tokenizer = fencedTokenizer(model);
-  const usage = { promptTokens: 0, generatedTokens: 0 };
   const tokensOf = (messages: Message[]) => renderChat(wrapper, messages).tokenize(tokenizer);
   const tokenize = (text: string) => tokenizer(text, false, 'trimLeadingSpace');
 
@@ -125,8 +131,6 @@ export function createEngine(sequence: LlamaContextSequence, prefixFolder?: stri
 
   return {
     contextTokens: sequence.contextSize,
-    /** Running totals. Tokens that came from the cache are not counted. */
-    usage,
     countTokens: (text: string) => tokenize(text).length,
 
     /** The sentences of `syntax` that the model finds likeliest as its answer, best first. */

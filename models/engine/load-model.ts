@@ -1,10 +1,10 @@
 import { availableParallelism } from 'node:os';
 import { getLlama, GgufInsights, LlamaLogLevel, readGgufFileInfo } from 'node-llama-cpp';
-import type { Llama, LlamaContextSequence } from 'node-llama-cpp';
+import type { Llama, LlamaContextSequence, LlamaModel } from 'node-llama-cpp';
 import { DRAWER_LIMITS } from '../../gateway/contract/limits.ts';
 import type { ModelFacts } from '../../gateway/contract/model-pipe.ts';
 
-const LEAST_CONTEXT_TOKENS = 4096;
+export const LEAST_CONTEXT_TOKENS = 4096;
 
 /**
  * Uses a GPU if there is one. llama.cpp's threads spin while they wait for each other, so one that
@@ -56,12 +56,14 @@ export async function inspectModel(
 }
 
 /** The window shrinks to what fits in memory. */
-export async function loadModel(llama: Llama, file: string): Promise<LlamaContextSequence> {
-  const model = await llama.loadModel({ modelPath: file });
+export async function openWindow(
+  model: LlamaModel,
+  mostTokens: number,
+): Promise<LlamaContextSequence> {
   const context = await model.createContext({
-    contextSize: { min: LEAST_CONTEXT_TOKENS, max: DRAWER_LIMITS.contextTokens },
+    contextSize: { min: LEAST_CONTEXT_TOKENS, max: mostTokens },
     // On a CPU, flash attention is slower for the short batches that a search reads.
-    flashAttention: llama.gpu ? 'auto' : false,
+    flashAttention: model.llama.gpu ? 'auto' : false,
   });
   return context.getSequence();
 }

@@ -82,10 +82,12 @@ export async function search<Value>(
       tokens.push(only[0]);
       forks = [...Map.groupBy(advance(only[1]), ({ rest }) => rest[0] ?? END)];
     }
-    if (forks.length === 0) return [];
+    const isFree = tokens.length === from.tokens.length && forks.every(([token]) => token === OPEN);
+    const isSpent = batches >= maxBatches && found.length > 0;
+    if (forks.length === 0 || (isSpent && !isFree)) return [];
 
-    batches++;
-    const scores = await scorer.score(tokens, from.tokens.length);
+    if (!isFree) batches++;
+    const scores = isFree ? [] : await scorer.score(tokens, from.tokens.length);
     const scoreAt = (at: number, token: number) => scores[at - from.tokens.length]?.(token) ?? 0;
     const base = tokens.reduce((sum, token, at) => sum + scoreAt(at, token), from.logLikelihood);
     return forks.map(([token, threads]): Branch<Value> => {
@@ -112,7 +114,7 @@ export async function search<Value>(
     if (!('text' in piece)) {
       found.push({ value: 'open' in piece ? piece.open : piece.end, text, score });
       bound = Math.max(bound, score - margin);
-    } else if (batches < maxBatches || found.length === 0) {
+    } else {
       children = await expand(branch, advance(threads));
     }
   }

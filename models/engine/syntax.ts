@@ -16,8 +16,8 @@ export type Piece<Value> =
   /** The search ends here, and the caller has the model write the rest. */
   | { open: Value };
 
-export function literal<Value>(text: string, next: () => Syntax<Value>): Syntax<Value> {
-  return [{ text, next }];
+export function literal<Value>(text: string, next: () => Syntax<Value>, cost = 0): Syntax<Value> {
+  return [{ text, next, cost }];
 }
 
 /** One word or phrase from `options`, after a space. */
