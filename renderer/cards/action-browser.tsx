@@ -7,7 +7,7 @@ import { Exact } from '../components/exact.tsx';
 import { Loaded } from '../components/states.tsx';
 import { VirtualList } from '../components/virtual-list.tsx';
 import { useAction } from '../gateway/use-action.ts';
-import { formatInstant } from '../text/format.ts';
+import { formatBriefly } from '../text/format.ts';
 import { ActionCard, type CardProps } from './action-card.tsx';
 import { askerOf, titleOf } from './describe.ts';
 
@@ -27,7 +27,7 @@ function Row({ action }: { action: Action }) {
       </div>
       <span className="muted small truncate">
         {askerOf(action)}
-        {action.createdAt && ` · ${formatInstant(action.createdAt)}`}
+        {action.createdAt && ` · ${formatBriefly(action.createdAt)}`}
       </span>
     </>
   );

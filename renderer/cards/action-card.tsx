@@ -1,7 +1,7 @@
 import './cards.css';
 import type { ReactNode } from 'react';
 import type { Action, Manifest } from '../../gateway/contract/action.ts';
-import { StatusBadge } from '../components/badge.tsx';
+import { Badge, StatusBadge } from '../components/badge.tsx';
 import { Callout } from '../components/callout.tsx';
 import { JsonDetails } from '../components/details.tsx';
 import { Exact } from '../components/exact.tsx';
@@ -21,7 +21,7 @@ function costOf({ seconds, diskBytes, credits }: Manifest['cost']): string {
     diskBytes && `${formatBytes(diskBytes)} of disk`,
     credits && formatCount(credits, 'credit'),
   ];
-  return parts.filter(Boolean).join(', ') || 'None to speak of';
+  return parts.filter(Boolean).join(', ') || 'None estimated';
 }
 
 function namesOf(names: string[]): ReactNode {
@@ -48,10 +48,9 @@ function Effect({ action, manifest, onReplaced }: CardProps & { manifest: Manife
           'Depends on it': action.kb !== undefined && dependants === 0 && 'No monitor or dashboard',
           'Monitors affected': namesOf(touches.monitors),
           'Dashboards affected': namesOf(touches.dashboards),
-          Undo: manifest.reversible ? 'Can be undone' : <strong>Cannot be undone</strong>,
           Cost: costOf(manifest.cost),
-          Kind: `${humanise(manifest.commitClass)}, tier ${manifest.tier}`,
-          'Waits because': waiting && action.rule !== undefined && whyItWaits(action.rule),
+          Kind: humanise(manifest.commitClass),
+          'Waits because': waiting && whyItWaits(action.rule),
           Expires: waiting && formatInstant(manifest.expiresAt),
         }}
       />
@@ -78,12 +77,13 @@ function Effect({ action, manifest, onReplaced }: CardProps & { manifest: Manife
 }
 
 const WAITING_REASONS: Record<string, string> = {
-  tier_3: 'It changes what is live',
   drafts_need_approval: 'The policy asks for approval of an agent’s drafts',
   tainted_draft: 'The agent has read untrusted text in this session',
 };
 
-function whyItWaits(rule: string): ReactNode {
+/** A live change always waits, so only the other reasons are worth a line. */
+function whyItWaits(rule: string | undefined): ReactNode {
+  if (rule === undefined || rule === 'tier_3') return undefined;
   return Object.hasOwn(WAITING_REASONS, rule) ? (
     WAITING_REASONS[rule]
   ) : (
@@ -110,7 +110,15 @@ export function ActionCard({ leave, ...props }: CardProps & { leave?: ReactNode 
       <div className="card-scroll" tabIndex={0}>
         <div className="card-body stack">
           <header className="card-header">
-            <StatusBadge status={action.status} />
+            <div className="row">
+              <StatusBadge status={action.status} />
+              {action.manifest && <Badge>Tier {action.tier}</Badge>}
+              {action.manifest && (
+                <Badge>
+                  {action.manifest.reversible ? 'Can be undone' : <strong>Cannot be undone</strong>}
+                </Badge>
+              )}
+            </div>
             <h2>
               <Exact>{titleOf(action)}</Exact>
             </h2>

@@ -5,8 +5,9 @@ import { Exact } from '../components/exact.tsx';
 import { useShowMore } from '../components/use-show-more.tsx';
 
 function Side({ value, as: Tag }: { value: Cell; as: 'del' | 'ins' }) {
-  if (value === null || value === '')
+  if (value === null || value === '') {
     return <span className="diff-none">{value === null ? 'none' : 'empty text'}</span>;
+  }
   return (
     <Tag>
       <Exact>{String(value)}</Exact>
@@ -14,32 +15,32 @@ function Side({ value, as: Tag }: { value: Cell; as: 'del' | 'ins' }) {
   );
 }
 
-function Line({
-  subject,
-  before,
-  after,
-  sample,
-}: {
+interface LineProps {
   subject: string;
-  before: Cell;
+  /** Left out when the whole diff only adds. */
+  before?: Cell;
   after: Cell;
   sample?: boolean;
-}) {
+}
+
+function Line({ subject, before, after, sample }: LineProps) {
   return (
     <tr className={sample ? 'diff-sample' : undefined}>
       <th scope="row">
         <Exact>{subject}</Exact>
       </th>
+      {before !== undefined && (
+        <td>
+          <div className="diff-before">
+            <span>
+              <Side as="del" value={before} />
+            </span>
+            <ArrowRight aria-hidden />
+          </div>
+        </td>
+      )}
       <td>
-        <Side as="del" value={before} />
-      </td>
-      <td>
-        <div className="diff-after">
-          <ArrowRight aria-hidden />
-          <span>
-            <Side as="ins" value={after} />
-          </span>
-        </div>
+        <Side as="ins" value={after} />
       </td>
     </tr>
   );
@@ -48,20 +49,24 @@ function Line({
 export function Diff({ entries }: { entries: DiffEntry[] }) {
   const { shown, more } = useShowMore(entries, 'change');
   if (entries.length === 0) return null;
+  const onlyAdds = entries.every(({ before, samples }) => before === null && !samples?.length);
   return (
     <>
-      <div className="table-frame">
-        <table className="table diff" aria-label="Before and after">
+      <div className="table-frame" tabIndex={0}>
+        <table
+          className={onlyAdds ? 'table diff diff-adds' : 'table diff'}
+          aria-label="Before and after"
+        >
           <thead>
             <tr>
-              <th scope="col">What changes</th>
-              <th scope="col">Before</th>
-              <th scope="col">After</th>
+              <th scope="col">{onlyAdds ? 'What is added' : 'What changes'}</th>
+              {!onlyAdds && <th scope="col">Before</th>}
+              <th scope="col">{onlyAdds ? 'Value' : 'After'}</th>
             </tr>
           </thead>
-          {shown.map(({ samples = [], ...entry }, index) => (
+          {shown.map(({ samples = [], before, ...entry }, index) => (
             <tbody key={index}>
-              <Line {...entry} />
+              <Line {...entry} before={onlyAdds ? undefined : before} />
               {samples.map(({ object, ...values }, index) => (
                 <Line key={index} sample subject={object} {...values} />
               ))}

@@ -4,7 +4,7 @@ import { Porch } from '../entrance/porch.tsx';
 import { propose } from '../gateway/propose.ts';
 import { FirstData } from '../knowledge/first-data.tsx';
 import { ModelChoices } from '../models/model-choices.tsx';
-import { goToStep, Steps, useFirstRun } from './steps.tsx';
+import { finishFirstRun, goToStep, Steps, useFirstRun } from './steps.tsx';
 
 function Skip({ to }: { to?: 'Data' }) {
   return (
@@ -52,7 +52,7 @@ export function FirstRun() {
       description="Files are copied into a knowledgebase. The originals are never changed."
       footer={<Skip />}
     >
-      <FirstData onImported={() => goToStep(undefined)} />
+      <FirstData onImported={finishFirstRun} />
     </Porch>
   );
 }

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { useNavigation } from '../shell/navigation.ts';
 
 const STEPS = ['Admin', 'Approvals', 'Recovery', 'Model', 'Agent', 'Data'] as const;
 type Step = (typeof STEPS)[number];
@@ -8,6 +9,12 @@ export const useFirstRun = create<{ step?: Step }>(() => ({}));
 
 export function goToStep(step: Step | undefined): void {
   useFirstRun.setState({ step });
+}
+
+/** Ends with the drawer open, since asking the agent is the next thing to do. */
+export function finishFirstRun(): void {
+  goToStep(undefined);
+  useNavigation.setState({ drawerOpen: true });
 }
 
 export function Steps({ current }: { current: Step }) {

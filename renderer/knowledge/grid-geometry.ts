@@ -40,7 +40,7 @@ export function layOutColumns<Column extends { name: string }>(
   let rightPx = 0;
   return columns.map((column, index) => {
     const lengths = sample.map((row) => JSON.stringify(row[column.name] ?? '').length);
-    const wantedPx = Math.max(column.name.length * 7.5 + 52, Math.max(0, ...lengths) * 7.2 + 16);
+    const wantedPx = Math.max(column.name.length * 7.5 + 52, Math.max(0, ...lengths) * 7.8 + 16);
     const widthPx = Math.round(Math.min(360, Math.max(88, wantedPx)));
     rightPx += widthPx;
     return { ...column, index, widthPx, leftPx: rightPx - widthPx };

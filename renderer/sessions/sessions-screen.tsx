@@ -7,7 +7,7 @@ import { Empty, Loaded } from '../components/states.tsx';
 import { VirtualList } from '../components/virtual-list.tsx';
 import { call } from '../gateway/call.ts';
 import { usePages } from '../gateway/use-pages.ts';
-import { formatInstant } from '../text/format.ts';
+import { formatBriefly } from '../text/format.ts';
 import { isLive, nameOf, type Session } from './describe.ts';
 import { NewKeyDialog } from './new-key-dialog.tsx';
 import { SessionDetail } from './session-detail.tsx';
@@ -44,7 +44,7 @@ function Sessions({ sessions, onLoadMore }: { sessions: Session[]; onLoadMore?: 
                 {isLive(session) && <Badge tone="good">Open</Badge>}
               </div>
               <span className="muted small truncate">
-                {session.owner} · {formatInstant(session.openedAt)}
+                {session.owner} · {formatBriefly(session.openedAt)}
               </span>
             </>
           )}

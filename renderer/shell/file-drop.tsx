@@ -2,7 +2,7 @@ import { Download } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { OPERATORS } from '../../gateway/contract/roles.ts';
 import { showFailure } from '../components/toasts.tsx';
-import { goToStep, useFirstRun } from '../first-run/steps.tsx';
+import { finishFirstRun, goToStep, useFirstRun } from '../first-run/steps.tsx';
 import { bridge } from '../gateway/bridge.ts';
 import { useHolds } from '../gateway/use-holds.ts';
 import { importPaths } from '../knowledge/import-paths.ts';
@@ -14,7 +14,7 @@ async function take(paths: string[]) {
     if ((await addModel(path)) && useFirstRun.getState().step === 'Model') goToStep('Agent');
   }
   const imported = await importPaths(paths.filter((path) => !isModel(path)));
-  if (imported && useFirstRun.getState().step === 'Data') goToStep(undefined);
+  if (imported && useFirstRun.getState().step === 'Data') finishFirstRun();
 }
 
 /** A screen with a drop target of its own keeps its drops, and so does an open dialog. */

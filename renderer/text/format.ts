@@ -1,9 +1,17 @@
 const dateTime = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+const time = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
+const date = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' });
 const number = new Intl.NumberFormat();
 const BYTE_UNITS = ['bytes', 'kB', 'MB', 'GB', 'TB'];
 
 export function formatInstant(instant: string): string {
   return dateTime.format(new Date(instant));
+}
+
+/** For a narrow list: the time if it is today, and otherwise the date. */
+export function formatBriefly(instant: string): string {
+  const then = new Date(instant);
+  return (then.toDateString() === new Date().toDateString() ? time : date).format(then);
 }
 
 export function formatNumber(value: number): string {
