@@ -14,7 +14,7 @@ export function createClient(
   credential: string,
 ) {
   function submit<Name extends OperationName>(name: Name, input: InputOf<Name>, extras?: Extras) {
-    return connection.submit(credential, { operation: name, input, ...extras } as Proposal);
+    return connection.submit(credential, { operation: name, input, ...extras });
   }
 
   /** Holds while the gateway is working on the action, but not while a person has to decide. */

@@ -93,6 +93,13 @@ describe('call', () => {
     });
   });
 
+  test("an import's card lists what agents will see of each column", async () => {
+    const path = workspace.file('Staff.csv', 'Id,Email\n1,ines@staff.example\n');
+    const input = JSON.stringify({ kb, path });
+    const { stdout } = await workspace.cli(['call', 'source.import', '--input', input]);
+    expect(stdout).toMatch(/Id +integer +visible for agents\n +Email +text +masked for agents/);
+  });
+
   test('a dry run changes nothing, even with --yes', async () => {
     const dry = await workspace.call('ontology.correct', change('Key'), '--dry-run', '--yes');
     expect(dry).toMatchObject({ status: 0, json: { dryRun: true } });

@@ -1,4 +1,5 @@
 import type { Action, DiffEntry, Manifest, Step } from '../../contract/action.ts';
+import { importText } from './import-text.ts';
 import { indent, inline } from './output.ts';
 import { aligned, outline } from './table.ts';
 
@@ -20,7 +21,7 @@ function diffText({ subject, before, after, samples = [] }: DiffEntry): string[]
 
 /** Everything that an approver signs. Nothing on a card is shortened. */
 function cardText(manifest: Manifest, digest: string | undefined): string {
-  const { diff, touches } = manifest.preview;
+  const { diff, touches, detail } = manifest.preview;
   const facts: [string, string[]][] = [
     ['Asked by', [inline(manifest.requester)]],
     ['Their reason', manifest.reason ? [inline(manifest.reason)] : []],
@@ -38,7 +39,8 @@ function cardText(manifest: Manifest, digest: string | undefined): string {
   const lines = facts.flatMap(([label, values]) =>
     values.map((value, at) => [at === 0 ? label : '', value]),
   );
-  return `${inline(manifest.description)}\n\n${aligned(lines)}`;
+  const parts = [inline(manifest.description), importText(detail), aligned(lines)];
+  return parts.filter(Boolean).join('\n\n');
 }
 
 export function actionText(action: Action): string {
