@@ -65,7 +65,7 @@ export interface CallOutcome {
 export function callEvent(
   core: Core,
   arrival: Arrival,
-  { tier, commitClass, verdict, rule }: Decision,
+  { tier, commitClass, verdict, rule }: Pick<Decision, 'tier' | 'commitClass' | 'verdict' | 'rule'>,
   { error, release }: CallOutcome = {},
 ): EventDraft {
   const { id, identity, proposal, resolved } = arrival;
