@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { diffEntry } from '../action.ts';
 import { cell } from '../json.ts';
+import { knowledgeRead, knowledgeWrite } from '../knowledge/access.ts';
 import { changes } from '../knowledge/changes.ts';
+import { documentOperations } from '../knowledge/documents.ts';
 import {
   branch,
   branchName,
@@ -23,13 +25,12 @@ import {
   source,
   sourceReference,
 } from '../knowledge/sources.ts';
+import { suggestOperations } from '../knowledge/suggest.ts';
 import { count, digest, filePath, instant, nothing, plainName } from '../names.ts';
 import { draft, inPerson, live, read } from '../operation.ts';
 import { ADMINS, EVERYONE, OPERATORS } from '../roles.ts';
 
 const system = 'knowledge';
-export const knowledgeRead = { system, roles: EVERYONE, scope: 'read' } as const;
-export const knowledgeWrite = { system, roles: OPERATORS, scope: 'draft' } as const;
 const limit = z.int().min(1).max(1000).optional();
 const newVersion = z.strictObject({ version: count });
 
@@ -213,6 +214,7 @@ const ontologyOperations = {
     summary: 'Change types, properties, keys, links or values. With no branch, it changes main.',
     ...knowledgeWrite,
     commitClass: 'correction_draft',
+    escalatesTo: ['correction_apply_active', 'instance_keys_active', 'correction_with_keys_active'],
     escalate: ({ branch, changes }) => {
       if (branch !== undefined) return undefined;
       // A mixed list is no key change, or a pre-approval of keys would cover anything beside one.
@@ -316,6 +318,8 @@ const branchOperations = {
 export const knowledgeOperations = {
   ...kbOperations,
   ...sourceOperations,
+  ...documentOperations,
   ...ontologyOperations,
+  ...suggestOperations,
   ...branchOperations,
 };

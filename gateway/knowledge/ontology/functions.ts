@@ -1,0 +1,108 @@
+import type Database from 'better-sqlite3';
+import type { ColumnType } from '../../contract/knowledge/reading.ts';
+import type { Value } from '../reading/content.ts';
+import { convert, type Spelling } from './convert.ts';
+import { allOf, anyOf } from './sql.ts';
+
+type Sql = (args: string[]) => string;
+
+function infix(operator: string): Sql {
+  return ([a, b]) => `(${a} ${operator} ${b})`;
+}
+
+function named(name: string): Sql {
+  return (args) => `${name}(${args.join(', ')})`;
+}
+
+/** Pairs of `from` and `to` follow the value. An empty `from` needs IS, which CASE x lacks. */
+function mapSql([value, ...pairs]: string[]): string {
+  const cases = pairs.flatMap((from, index) =>
+    index % 2 ? [] : `WHEN ${value} IS ${from} THEN ${pairs[index + 1]}`,
+  );
+  return `CASE ${cases.join(' ')} ELSE ${value} END`;
+}
+
+/** Everything that an expression can do. Stored corrections refer to these names. */
+export const FUNCTIONS = {
+  '+': infix('+'),
+  '-': infix('-'),
+  '*': infix('*'),
+  '/': ([a, b]) => `(1.0 * ${a} / ${b})`,
+  eq: infix('='),
+  ne: infix('IS NOT'),
+  lt: infix('<'),
+  lte: infix('<='),
+  gt: infix('>'),
+  gte: infix('>='),
+  in: ([value, ...list]) => `(${value} IN (${list.join(', ')}))`,
+  like: ([value, pattern]) => `(${value} LIKE ${pattern} ESCAPE '\\')`,
+  is_empty: ([value]) => `(${value} IS NULL)`,
+  not: ([condition]) => `(${condition} IS NOT true)`,
+  all: allOf,
+  any: anyOf,
+  if: ([condition, then, otherwise]) => `iif(${condition}, ${then}, ${otherwise})`,
+  map: mapSql,
+  abs: named('abs'),
+  round: named('round'),
+  coalesce: named('coalesce'),
+  concat: (args) => `nullif(${named('concat')(args)}, '')`,
+  length: named('length'),
+  lower: named('lower_text'),
+  upper: named('upper_text'),
+  trim: named('trim_text'),
+  replace: (args) => `nullif(${named('replace')(args)}, '')`,
+  part: named('text_part'),
+  rest: named('text_rest'),
+  convert: named('convert_value'),
+  day: ([date]) => `substr(${date}, 1, 10)`,
+  week: ([date]) => `date(${date}, '-6 days', 'weekday 1')`,
+  month: ([date]) => `substr(${date}, 1, 7)`,
+  quarter: ([date]) => `(substr(${date}, 1, 5) || 'Q' || ((substr(${date}, 6, 2) + 2) / 3))`,
+  year: ([date]) => `CAST(substr(${date}, 1, 4) AS INTEGER)`,
+  days_between: ([from, to]) => `(julianday(${to}) - julianday(${from}))`,
+  shift: ([date, modifier]) => `date(${date}, ${modifier}, 'floor')`,
+} satisfies Record<string, Sql>;
+
+export type FunctionName = keyof typeof FUNCTIONS;
+
+function onText<Rest extends unknown[]>(
+  change: (text: string, ...rest: Rest) => string | undefined,
+) {
+  return (text: string | null, ...rest: Rest) =>
+    text === null ? null : change(text, ...rest) || null;
+}
+
+/** SQLite's own text functions know only ASCII. */
+const IN_JAVASCRIPT = {
+  lower_text: onText((text) => text.toLowerCase()),
+  upper_text: onText((text) => text.toUpperCase()),
+  trim_text: onText((text) => text.replace(/[^\S\n]+/g, ' ').trim()),
+  text_part: onText((text, separator: string, from: number) =>
+    text.split(separator)[from - 1]?.trim(),
+  ),
+  text_rest: onText((text, separator: string, from: number) =>
+    text
+      .split(separator)
+      .slice(from - 1)
+      .join(separator)
+      .trim(),
+  ),
+  convert_value(
+    value: Value,
+    from: ColumnType,
+    to: ColumnType,
+    dateOrder: Spelling['dateOrder'] | null,
+    decimalMark: Spelling['decimalMark'] | null,
+  ) {
+    const spelling = { dateOrder: dateOrder ?? undefined, decimalMark: decimalMark ?? undefined };
+    const converted = convert(value, from, to, spelling);
+    // SQLite would take a JavaScript number for a float, and spell 7 as 7.0.
+    return typeof converted === 'number' && to !== 'number' ? BigInt(converted) : converted;
+  },
+};
+
+export function registerFunctions(db: Database.Database): void {
+  for (const [name, implementation] of Object.entries(IN_JAVASCRIPT)) {
+    db.function(name, { deterministic: true, varargs: true }, implementation);
+  }
+}

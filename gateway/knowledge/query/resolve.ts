@@ -1,0 +1,117 @@
+import { scopeOn } from '../branches/branch.ts';
+import type { Read, Result } from '../handler.ts';
+import { convert } from '../ontology/convert.ts';
+import { call, type Expression, expressionSql, toCell } from '../ontology/expression.ts';
+import { type ObjectType, present, type Property } from '../ontology/model.ts';
+import type { Scope } from '../ontology/scope.ts';
+import { literalSql } from '../ontology/sql.ts';
+import { objectsSql, rowsOf, valueSql } from '../ontology/value-sql.ts';
+import type { Value } from '../reading/content.ts';
+import { labelIndex } from '../store/labels.ts';
+import { textSearch } from './comparison.ts';
+import { provenanceOf } from './run-query.ts';
+
+const DEFAULT_MATCHES = 10;
+const RANKS = ['exact', 'prefix', 'partial'] as const;
+
+interface Candidate {
+  match: Result<'ontology.resolve'>['matches'][number];
+  /** Lower is better: how well it matches, then how well the property names its object. */
+  order: number[];
+  type: ObjectType;
+  fields: number[];
+}
+
+/** Keys, and text that is short enough to be a name. */
+function searched(scope: Scope, type: ObjectType): Property[] {
+  const { fields } = labelIndex(scope.store);
+  return scope.properties(type).filter(({ id, type: valueType }) => {
+    if (scope.access(type, id) !== 'visible') return false;
+    if (type.key.includes(id)) return true;
+    if (valueType === 'integer')
+      return type.key.length === 0 && id === Object.keys(type.properties)[0];
+    return (
+      valueType === 'text' && !scope.fields(type, id).some((each) => fields.get(each)?.freeText)
+    );
+  });
+}
+
+/** The test for any match, and the match's place in `RANKS`. */
+function testsFor(property: Property, text: string): [Expression, Expression] {
+  const subject = {
+    expression: { property: property.id, type: property.type },
+    type: property.type,
+  };
+  if (property.type !== 'text') {
+    return [
+      call('eq', subject.expression, { value: convert(text, 'text', property.type) }),
+      { value: 0 },
+    ];
+  }
+  const unlessExact = call(
+    'if',
+    textSearch(subject, 'starts_with', text),
+    { value: 1 },
+    { value: 2 },
+  );
+  const rank = call('if', textSearch(subject, 'eq', text), { value: 0 }, unlessExact);
+  return [textSearch(subject, 'contains', text), rank];
+}
+
+function candidatesIn(scope: Scope, type: ObjectType, text: string, limit: number): Candidate[] {
+  const rows = rowsOf(scope.store, type);
+  const sql = (expression: Expression) =>
+    expressionSql(expression, ({ property }) => valueSql(rows, property));
+  const key = type.key.every((id) => scope.access(type, id) === 'visible') ? type.key : [];
+  const keyParts = key.map(
+    (id) => `${literalSql(`${present(type.properties[id]).name} = `)} || ${valueSql(rows, id)}`,
+  );
+  const keySql = keyParts.join(` || ', ' || `) || 'NULL';
+  return searched(scope, type).flatMap((property, position) => {
+    const [test, rank] = testsFor(property, text);
+    const value = valueSql(rows, property.id);
+    const found = scope.store.arrays<[0 | 1 | 2, string | null, Value, number]>(
+      `SELECT ${sql(rank)} AS rank, ${keySql}, ${value}, count(*) OVER (PARTITION BY ${value})
+       ${objectsSql(rows, sql(test))} ORDER BY rank, length(${value}), t.r LIMIT ${limit}`,
+    );
+    const isWholeKey = String(type.key) === property.id;
+    return found.map(([place, keyText, matched, sharers]) => ({
+      match: {
+        type: type.name,
+        key: keyText,
+        property: property.name,
+        value: toCell(matched, property.type),
+        match: RANKS[place],
+      },
+      order: [place, isWholeKey ? 0 : sharers, position],
+      type,
+      fields: [property.id, ...key].flatMap((id) => scope.fields(type, id)),
+    }));
+  });
+}
+
+function byOrder(a: Candidate, b: Candidate): number {
+  return a.order.map((place, index) => place - present(b.order[index])).find(Boolean) ?? 0;
+}
+
+export const resolveName: Read<'ontology.resolve'> = (input, context) => {
+  const { text, limit = DEFAULT_MATCHES } = input;
+  const scope = scopeOn(context, input.branch);
+  const types = input.type === undefined ? scope.types() : [scope.type(input.type)];
+  const seen = new Set<string>();
+  const best = types
+    .flatMap((type) => candidatesIn(scope, type, text.trim() || text, limit))
+    .sort(byOrder)
+    .filter(({ match, type }) => {
+      const object = `${type.id} ${match.key}`;
+      return match.key === null || (!seen.has(object) && seen.add(object));
+    })
+    .slice(0, limit);
+  const fields = [...new Set(best.flatMap((candidate) => candidate.fields))];
+  const columns = { type: [], key: fields, property: [], value: fields, match: [] };
+  const found = best.length > 0 ? best.map(({ type }) => type) : types;
+  return {
+    result: { matches: best.map(({ match }) => match) },
+    provenance: { matches: provenanceOf(found, columns) },
+  };
+};

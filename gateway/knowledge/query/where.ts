@@ -1,0 +1,55 @@
+import type { QueryCondition } from '../../contract/knowledge/query.ts';
+import type { Hop } from '../ontology/links.ts';
+import { allOf, anyOf } from '../ontology/sql.ts';
+import { isIndexed, valueSql } from '../ontology/value-sql.ts';
+import { filterExpression } from './comparison.ts';
+import { type Joins, joinedSql, linkSql, type Node, nodeValueSql } from './joins.ts';
+
+/** A test, and the nodes that must be joined for it. */
+export interface Where {
+  sql: string;
+  nodes: Node[];
+}
+
+function combine(join: (parts: string[]) => string, parts: Where[]): Where {
+  return { sql: join(parts.map(({ sql }) => sql)), nodes: parts.flatMap(({ nodes }) => nodes) };
+}
+
+function hasSomeSql(joins: Joins, near: Node, hops: Hop[], atEnd: (far: Node) => Where): string {
+  const [hop, ...further] = hops;
+  if (!hop) throw new Error('A path of links cannot be empty.');
+  const far = joins.start(joins.farType(hop));
+  const test =
+    further.length > 0 ? { sql: hasSomeSql(joins, far, further, atEnd), nodes: [] } : atEnd(far);
+  if (isIndexed(far, hop.far.properties)) {
+    return `EXISTS (SELECT 1 ${joinedSql(far, test.nodes, [linkSql(near, hop, far), test.sql])})`;
+  }
+  // With no index, as on a branch, one pass collects the far values in place of a scan for each.
+  const values = hop.far.properties.map((id) => valueSql(far, id));
+  const own = hop.near.properties.map((id) => nodeValueSql(near, id));
+  const filled = (list: string[]) => list.map((value) => `${value} IS NOT NULL`);
+  const found = `SELECT ${values.join()} ${joinedSql(far, test.nodes, [...filled(values), test.sql])}`;
+  return allOf([...filled(own), `(${own.join()}) IN (${found})`]);
+}
+
+export function compileWhere(
+  joins: Joins,
+  node: Node,
+  conditions: QueryCondition[],
+  nowMs: number,
+): Where {
+  function compile(condition: QueryCondition): Where {
+    if ('any' in condition) return combine(anyOf, condition.any.map(compile));
+    if ('op' in condition) {
+      const expression = filterExpression([condition], joins.names(node), nowMs);
+      return { sql: joins.sql(expression), nodes: joins.nodesIn(expression) };
+    }
+    const hops = joins.findHops(node, condition.link);
+    if (hops instanceof Error) throw hops;
+    const some = hasSomeSql(joins, node, hops, (far) =>
+      compileWhere(joins, far, condition.where ?? [], nowMs),
+    );
+    return { sql: condition.has === 'some' ? some : `NOT ${some}`, nodes: [] };
+  }
+  return combine(allOf, conditions.map(compile));
+}

@@ -1,0 +1,132 @@
+import { SallyportError } from '../../contract/errors.ts';
+import type { ImportInput, ImportMode } from '../../contract/knowledge/sources.ts';
+import type { WriteContext } from '../handler.ts';
+import type { Edit } from '../ontology/edit.ts';
+import { type Ontology, sourcesOf } from '../ontology/model.ts';
+import type { Scope } from '../ontology/scope.ts';
+import { labelIndex } from '../store/labels.ts';
+import { readerLoosenings, strictestReaders, trustWarning } from './choose-labels.ts';
+import { type ImportedTable, importTable } from './import-table.ts';
+import type { StagedFile } from './stage-import.ts';
+import { choicesFor, findTarget } from './target.ts';
+
+/** One import, as its files go in. */
+export interface Importing {
+  context: WriteContext;
+  input: ImportInput;
+  start: Scope;
+  labelRevision: number;
+  ontology: Ontology;
+  edits: Edit[];
+  /** The ids of the types that its earlier files went into. */
+  filled: Set<string>;
+}
+
+export interface ImportedFile extends Omit<StagedFile, 'tables'> {
+  readers: string[];
+  trusted: boolean;
+  tables: ImportedTable[];
+  warnings: string[];
+}
+
+function recordSource(
+  { context, labelRevision }: Importing,
+  file: StagedFile,
+  labels: { readers: string[]; trusted: boolean },
+): void {
+  const { refusal, tables } = file;
+  const rows =
+    file.kind === 'table' && !refusal ? tables.reduce((sum, table) => sum + table.rows, 0) : null;
+  context.store.run(
+    `INSERT INTO source VALUES (@source, @name, @kind, @status, @reason, @notes, @captions, @sha256,
+       @sizeBytes, @nowMs, @rows, @passages, @readers, @trusted, @labelRevision)`,
+    {
+      ...file,
+      status: refusal ? 'refused' : 'ready',
+      reason: refusal?.message ?? null,
+      notes: JSON.stringify(file.notes),
+      captions: JSON.stringify(tables.flatMap(({ caption }) => caption ?? [])),
+      sha256: file.sha256 ?? null,
+      nowMs: context.call.nowMs,
+      rows,
+      passages: file.passages ?? null,
+      readers: JSON.stringify(labels.readers),
+      trusted: Number(labels.trusted),
+      labelRevision,
+    },
+  );
+}
+
+function assertNew({ context, start }: Importing, file: StagedFile): void {
+  const twins = context.store.all<{ id: number }>(
+    `SELECT id FROM source WHERE name = ? AND sha256 = ? AND status = 'ready'`,
+    file.name,
+    file.sha256,
+  );
+  if (!twins.some(({ id }) => start.mayReadSource(id))) return;
+  throw new SallyportError('conflict', 'It has already been imported, and has not changed since.');
+}
+
+function importReadFile(importing: Importing, file: StagedFile): ImportedFile {
+  const { context, input, start } = importing;
+  const choices = choicesFor(input, file.file);
+  const targets = file.tables.map((table) => findTarget(start, choices, table));
+  if (!targets.some(Boolean)) assertNew(importing, file);
+
+  const { sources } = labelIndex(context.store);
+  const earlier = targets.flatMap((type) => (type ? sourcesOf(type) : []));
+  const inherited = strictestReaders(earlier.map((id) => sources.get(id)?.readers ?? []));
+  const labels = {
+    readers: choices.readers ?? inherited,
+    trusted: file.kind === 'document' && Boolean(choices.trusted),
+  };
+  recordSource(importing, file, labels);
+  if (file.passages) {
+    context.store.run(
+      `INSERT INTO passage (source, number, text, page, heading)
+       SELECT * FROM staged.passages WHERE source = ? ORDER BY number`,
+      file.source,
+    );
+  }
+
+  let { ontology } = importing;
+  const filled = new Set(importing.filled);
+  const tables = file.tables.map((table, index) => {
+    const id = targets[index]?.id;
+    let mode: ImportMode = choices.mode ?? 'replace';
+    // Files that replace a type together: the first clears it, and the rest join the first.
+    if (id && mode === 'replace' && filled.has(id)) mode = 'append';
+    const job = { context, input, file, choices, start, ontology };
+    const imported = importTable(job, table, id ? { id, mode } : undefined);
+    ontology = imported.ontology;
+    filled.add(imported.now.id);
+    return imported;
+  });
+
+  const summary = { text: `Import ${file.name}`, sources: [file.source], fields: [] };
+  importing.edits.push(
+    ...(tables.length > 0 ? tables.map(({ edit }) => edit) : [{ summary, patches: [] }]),
+  );
+  Object.assign(importing, { ontology, filled });
+  const warnings = [
+    ...readerLoosenings(file.name, inherited, labels.readers),
+    ...(labels.trusted ? [trustWarning(file.name)] : []),
+    ...tables.flatMap((table) => table.warnings),
+  ];
+  return { ...file, ...labels, tables, warnings };
+}
+
+/** A file goes in whole or is refused with the cause, and the rest carry on. */
+export function importFile(importing: Importing, staged: StagedFile): ImportedFile {
+  let { refusal } = staged;
+  try {
+    if (!refusal) return importing.context.store.db.transaction(importReadFile)(importing, staged);
+  } catch (error) {
+    if (!(error instanceof SallyportError)) throw error;
+    refusal = { code: error.code, message: error.message };
+  }
+  const file = { ...staged, refusal, notes: [], tables: [], passages: undefined };
+  const labels = { readers: choicesFor(importing.input, file.file).readers ?? [], trusted: false };
+  recordSource(importing, file, labels);
+  return { ...file, ...labels, warnings: [`${file.file} is refused. ${refusal?.message}`] };
+}

@@ -1,0 +1,93 @@
+import { SallyportError } from '../../contract/errors.ts';
+import type { ImportInput } from '../../contract/knowledge/sources.ts';
+import { scopeOn } from '../branches/branch.ts';
+import { indexNewPassages } from '../documents/passage-index.ts';
+import type { Read, Write } from '../handler.ts';
+import { nextLabelRevision } from '../store/labels.ts';
+import { addVersion } from '../store/versions.ts';
+import { listed } from '../wording.ts';
+import { assertFreeSpace } from './free-space.ts';
+import { importCard } from './import-card.ts';
+import { type ImportedFile, importFile, type Importing } from './import-file.ts';
+import { readSources } from './source.ts';
+import type { StagedFile } from './stage-import.ts';
+import { type SourceMemo, undoSourceChange } from './withdraw.ts';
+
+function assertSomeReady(files: ImportedFile[]): void {
+  const refusals = files.flatMap(({ file, refusal }) => (refusal ? { file, ...refusal } : []));
+  const [first] = refusals;
+  if (!first || refusals.length < files.length) return;
+  const causes = refusals.map(({ file, message }) => `${file} cannot be imported. ${message}`);
+  throw new SallyportError(first.code, listed(causes, ' '));
+}
+
+/** A misspelt column would otherwise keep its default labels without a word. */
+function assertColumnsExist(input: ImportInput, files: StagedFile[]): void {
+  const stray = input.columns?.find(
+    ({ file: path, table: tableName, column }) =>
+      !files.some(
+        ({ file, tables }) =>
+          (path ?? file) === file &&
+          tables.some(
+            ({ name, columns }) =>
+              (tableName ?? name) === name && columns.some((each) => each.name === column),
+          ),
+      ) && !input.files?.some(({ file, skip }) => skip && file === path),
+  );
+  if (!stray || files.every(({ refusal }) => refusal)) return;
+  throw new SallyportError(
+    'invalid_input',
+    `"columns" names ${stray.column}, which is not a column of the files.`,
+  );
+}
+
+export const importSource: Write<'source.import', StagedFile[]> = {
+  // Only an import needs the readers, so other work starts without them.
+  stage: async (...args) => (await import('./stage-import.ts')).stageImport(...args),
+
+  run(input, context, staged) {
+    const { store } = context;
+    assertColumnsExist(input, staged);
+    const diskBytes = store.number(
+      `SELECT page_count * page_size FROM pragma_page_count('staged'), pragma_page_size('staged')`,
+    );
+    // The rows are written once to the write-ahead log, and once to the file.
+    assertFreeSpace(store.db.name, 2 * diskBytes);
+    const labelRevision = nextLabelRevision(store);
+    const start = scopeOn(context, undefined, { includeHidden: true });
+    const importing: Importing = {
+      context,
+      input,
+      start,
+      labelRevision,
+      ontology: start.ontology,
+      edits: [],
+      filled: new Set(),
+    };
+    const files = staged.map((file) => importFile(importing, file));
+    assertSomeReady(files);
+    if (!context.isPreview) indexNewPassages(context.store);
+    const version = addVersion(context, importing.ontology, importing.edits);
+    const ids = new Set(files.map(({ source }) => source));
+    const ready = files.filter(({ refusal }) => !refusal).map(({ source }) => source);
+    return {
+      result: { sources: readSources(scopeOn(context)).filter(({ id }) => ids.has(id)) },
+      memo: { version, sources: ready, undoTo: 'withdrawn' } satisfies SourceMemo,
+      basis: () =>
+        files.map(({ tables, warnings, ...file }) => [file, tables.map(({ basis }) => basis)]),
+      card: () => ({ ...importCard(context, files), diskBytes }),
+    };
+  },
+  undo: undoSourceChange,
+};
+
+export const listSources: Read<'source.list'> = ({ all, offset }, context) => {
+  const sources = readSources(scopeOn(context));
+  const latest = new Map(sources.map(({ name, id }) => [name, id]));
+  // A refusal matters until a file of that name is tried again.
+  const shown = sources.filter(
+    ({ id, name, status }) =>
+      all || status === 'ready' || (status === 'refused' && latest.get(name) === id),
+  );
+  return { result: { sources: shown.slice(offset), total: shown.length } };
+};

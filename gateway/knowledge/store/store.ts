@@ -1,0 +1,116 @@
+import { randomUUID } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import Database from 'better-sqlite3';
+import { migrate } from '../../formats/migrate.ts';
+import { registerFunctions } from '../ontology/functions.ts';
+import { MIGRATIONS } from './schema.ts';
+
+const KEPT_STATEMENTS = 300;
+/** Only a process that is about to die holds the lock against us, so this is never used up. */
+const BUSY_MS = 60_000;
+
+export function connect(file: string, options?: Database.Options): Database.Database {
+  const db = new Database(file, { timeout: BUSY_MS, ...options });
+  db.pragma('journal_mode = WAL');
+  db.pragma('synchronous = FULL');
+  db.pragma('journal_size_limit = 67108864');
+  return db;
+}
+
+/** One connection to one knowledgebase, with what it has already prepared and parsed. */
+export class Store {
+  readonly db: Database.Database;
+  readonly #statements = new Map<string, Database.Statement>();
+  #remembered = new Map<unknown, unknown>();
+  #stamp: string | undefined;
+
+  constructor(file: string) {
+    this.db = connect(file);
+    migrate(this.db, MIGRATIONS, (version) => {
+      const copy = `${file}.format-${version}`;
+      rmSync(copy, { force: true });
+      this.db.prepare('VACUUM INTO ?').run(copy);
+    });
+    this.db.pragma('analysis_limit = 1000');
+    registerFunctions(this.db);
+  }
+
+  #prepared(sql: string): Database.Statement {
+    let statement = this.#statements.get(sql);
+    if (!statement) {
+      if (this.#statements.size >= KEPT_STATEMENTS) this.#statements.clear();
+      statement = this.db.prepare(sql);
+      this.#statements.set(sql, statement);
+    }
+    return statement;
+  }
+
+  run(sql: string, ...values: unknown[]): Database.RunResult {
+    return this.#prepared(sql).run(...values);
+  }
+
+  get<Row>(sql: string, ...values: unknown[]): Row | undefined {
+    return this.#prepared(sql).get(...values) as Row | undefined;
+  }
+
+  all<Row>(sql: string, ...values: unknown[]): Row[] {
+    return this.#prepared(sql).all(...values) as Row[];
+  }
+
+  /** Rows as arrays. A statement that is used here is not also used with `get` or `all`. */
+  arrays<Row extends unknown[]>(sql: string, ...values: unknown[]): Row[] {
+    return this.#prepared(sql)
+      .raw()
+      .all(...values) as Row[];
+  }
+
+  /** The one number that a statement selects; 0 for null. */
+  number(sql: string, ...values: unknown[]): number {
+    return this.arrays<[number | null]>(sql, ...values)[0]?.[0] ?? 0;
+  }
+
+  /** Loads something once for each state of the file. Whoever changes it calls `changed`. */
+  remember<Loaded>(load: (store: Store) => Loaded): Loaded {
+    if (!this.#remembered.has(load)) this.#remembered.set(load, load(this));
+    return this.#remembered.get(load) as Loaded;
+  }
+
+  changed(): void {
+    this.#stamp = randomUUID();
+    this.#remembered = new Map();
+    this.run('UPDATE kb SET stamp = ?', this.#stamp);
+  }
+
+  /** Runs `work` on one snapshot. `write` keeps its changes; `try` always rolls them back. */
+  transact<Result>(mode: 'read' | 'try' | 'write', work: () => Result): Result {
+    this.#begin(mode);
+    try {
+      const result = work();
+      if (mode === 'write') this.run('COMMIT');
+      return result;
+    } finally {
+      this.#end();
+    }
+  }
+
+  /** Holds one snapshot across `work`. A process runs one job at a time, so none can join it. */
+  async whileReading<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+    this.#begin('read');
+    try {
+      return await work();
+    } finally {
+      this.#end();
+    }
+  }
+
+  #begin(mode: 'read' | 'try' | 'write'): void {
+    this.run(mode === 'read' ? 'BEGIN' : 'BEGIN IMMEDIATE');
+    const stamp = this.get<{ stamp: string }>('SELECT stamp FROM kb')?.stamp;
+    if (stamp !== this.#stamp) this.#remembered = new Map();
+    this.#stamp = stamp;
+  }
+
+  #end(): void {
+    if (this.db.inTransaction) this.run('ROLLBACK');
+  }
+}
