@@ -1,6 +1,7 @@
 import { signCheckpoint, type Signer } from '../formats/checkpoint.ts';
+import { signerOf } from '../formats/crypto.node.ts';
 import { rootOf } from '../formats/merkle.ts';
-import { signerOf, type LedgerAccess } from './ledger-access.ts';
+import type { LedgerAccess } from './ledger-access.ts';
 import { storedTree } from './stored-tree.ts';
 
 /** A size of the log, with the key that was in force at that size. */

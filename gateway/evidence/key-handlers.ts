@@ -2,11 +2,11 @@ import { SallyportError } from '../contract/errors.ts';
 import type { Handlers } from '../contract/handlers.ts';
 import type { keyOperations } from '../contract/operations/evidence.ts';
 import { AUDITORS } from '../contract/roles.ts';
-import { publicKeyOf } from '../formats/crypto.node.ts';
+import { publicKeyOf, signerOf } from '../formats/crypto.node.ts';
 import { fingerprintOf, toPem } from '../formats/keys.ts';
 import { holdsAny } from '../formats/role-rules.ts';
 import { rotationStatement } from '../formats/statements.ts';
-import { signerOf, signInBase64, type LedgerAccess } from './ledger-access.ts';
+import { signInBase64, type LedgerAccess } from './ledger-access.ts';
 import { storedEvents } from './stored-events.ts';
 
 export function keyHandlers(access: LedgerAccess): Handlers<typeof keyOperations> {

@@ -1,8 +1,7 @@
-import { sign, type KeyObject } from 'node:crypto';
+import type { KeyObject } from 'node:crypto';
 import type { Database } from 'better-sqlite3';
 import type { Person } from '../contract/handlers.ts';
 import type { Signer } from '../formats/checkpoint.ts';
-import { publicKeyOf } from '../formats/crypto.node.ts';
 import type { AuditLog } from './audit-log.ts';
 
 /** What the kernel lends to the evidence. */
@@ -18,10 +17,6 @@ export interface LedgerAccess {
   /** Only inside a commit. */
   rotateSigningKey: () => KeyObject;
   forbiddenSources: (person: Person, kb: string) => Promise<number[]>;
-}
-
-export function signerOf(signingKey: KeyObject): Signer {
-  return { publicKey: publicKeyOf(signingKey), sign: (data) => sign(null, data, signingKey) };
 }
 
 export function signInBase64(signer: Signer, data: Uint8Array): string {

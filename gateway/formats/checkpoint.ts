@@ -48,3 +48,14 @@ export function isNoteSignedBy(note: Note, name: string, publicKey: string): boo
 export function isCheckpointSignedBy({ note, workspace }: Checkpoint, publicKey: string): boolean {
   return isNoteSignedBy(note, originOf(workspace), publicKey);
 }
+
+/** https://c2sp.org/tlog-cosignature: a witness's word that it saw this checkpoint at that time. */
+export function cosign({ note }: Checkpoint, name: string, signer: Signer, nowMs: number): string {
+  const seconds = Math.floor(nowMs / 1000);
+  const time = new DataView(new ArrayBuffer(8));
+  time.setBigUint64(0, BigInt(seconds));
+  const signature = signer.sign(utf8.decode(`cosignature/v1\ntime ${seconds}\n${note.text}`));
+  const keyId = noteKeyId(name, KEY_TYPE.cosignature, signer.publicKey);
+  const bytes = Uint8Array.of(...new Uint8Array(time.buffer), ...signature);
+  return formatNote({ ...note, signatures: [...note.signatures, { name, keyId, bytes }] });
+}

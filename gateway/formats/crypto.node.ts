@@ -1,4 +1,13 @@
-import { createHmac, createPublicKey, hash, verify, type KeyObject } from 'node:crypto';
+import {
+  createHmac,
+  createPrivateKey,
+  createPublicKey,
+  hash,
+  sign,
+  verify,
+  type KeyObject,
+} from 'node:crypto';
+import type { Signer } from './checkpoint.ts';
 
 export function sha256Hex(data: string | Uint8Array): string {
   return hash('sha256', data, 'hex');
@@ -31,4 +40,16 @@ export function verifyEd25519(key: Uint8Array, data: Uint8Array, signature: Uint
 export function publicKeyOf(signingKey: KeyObject): string {
   const { x = '' } = createPublicKey(signingKey).export({ format: 'jwk' });
   return Buffer.from(x, 'base64url').toString('base64');
+}
+
+/** RFC 8410: what goes before a 32-byte Ed25519 seed to make it a PKCS #8 key. */
+const PKCS8_PREFIX = Buffer.from('302e020100300506032b657004220420', 'hex');
+
+export function signerFromSeed(seed: Uint8Array): Signer {
+  const key = Buffer.concat([PKCS8_PREFIX, seed]);
+  return signerOf(createPrivateKey({ key, format: 'der', type: 'pkcs8' }));
+}
+
+export function signerOf(signingKey: KeyObject): Signer {
+  return { publicKey: publicKeyOf(signingKey), sign: (data) => sign(null, data, signingKey) };
 }

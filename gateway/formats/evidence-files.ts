@@ -63,6 +63,8 @@ export const exportHeader = z.strictObject({
 });
 export type ExportHeader = z.infer<typeof exportHeader>;
 
+export const checkpointLine = z.strictObject({ checkpoint: z.string() });
+
 /** The last line. It accounts for all that could be left out without changing the tree's root. */
 export const exportSeal = z.strictObject({
   seal: z.strictObject({

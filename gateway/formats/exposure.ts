@@ -34,7 +34,7 @@ export function tallyExposure() {
   function addRelease(release: ReleaseRecord, names: JsonObject | undefined): void {
     releases.count += 1;
     releases.bytes += release.bytes;
-    releases.rows += release.rows ?? 0;
+    if (!release.passages) releases.rows += release.rows ?? 0;
     releases.passages += release.passages?.length ?? 0;
     releases.withheld += release.withheld ?? 0;
     releases.redactions += release.redactions ?? 0;

@@ -27,6 +27,49 @@ function port(text: string): number {
   throw new InvalidArgumentError('It must be a number from 0 to 65535.');
 }
 
+function withTrustOptions(command: Command): Command {
+  return command
+    .argument('<file>', 'a register, a log export or a bundle')
+    .option('--key <file>', "the workspace's public.pem")
+    .option('--fingerprint <hex>', "or that key's fingerprint, if you have it on paper")
+    .option('--accept-fork', 'accept the restores that the log declares');
+}
+
+function addEvidenceCommands(program: Command): void {
+  withTrustOptions(program.command('verify'))
+    .description('check exported evidence; needs no workspace')
+    .option('--hmac-key <file>', "the workspace's hmac.key, for a register")
+    .option('--book <file>', 'your book of confirmed keys and witnessed checkpoints')
+    .option('--integrity-only', "check a log's tree and signatures, and not its names or story")
+    .action(lazily(() => import('./commands/verify.ts')));
+
+  withTrustOptions(program.command('witness'))
+    .description('verify a file, then keep its key and cosigned checkpoint in your book')
+    .requiredOption('--book <file>', 'your book; it is made if it does not exist')
+    .option('--label <name>', 'what you call this workstation')
+    .action(lazily(() => import('./commands/witness.ts')));
+
+  program
+    .command('keys')
+    .description("the workspace's keys")
+    .command('export')
+    .description('write public.pem, for an auditor')
+    .requiredOption('--out <dir>', 'the folder to write to')
+    .option('--hmac', 'also write the secret hmac.key')
+    .action(lazily(() => import('./commands/keys-export.ts')));
+
+  program
+    .command('register')
+    .description('exposure registers')
+    .command('export')
+    .description("write a session's signed register")
+    .argument('<session>')
+    .requiredOption('--out <file>', 'the file to write')
+    .option('--manifests', 'attach the cards')
+    .option('--passages', 'attach the document passages that were released')
+    .action(lazily(() => import('./commands/register-export.ts')));
+}
+
 export function createProgram(): Command {
   const program = new Command('sallyport')
     .description(packageJson.description)
@@ -86,6 +129,12 @@ export function createProgram(): Command {
     .action(lazily(() => import('./commands/ask.ts')));
 
   program
+    .command('demo')
+    .description('the whole main job in the terminal, in a scratch workspace')
+    .option('--model <file>', 'a GGUF file (default: the starter model)')
+    .action(lazily(() => import('./commands/demo.ts')));
+
+  program
     .command('recover')
     .description('with the recovery code: reset a passphrase, or enrol the missing approver')
     .addArgument(program.createArgument('<what>').choices(['passphrase', 'approver']))
@@ -103,6 +152,8 @@ export function createProgram(): Command {
     .command('mcp')
     .description('MCP on stdio for the running gateway, with the key in SALLYPORT_KEY')
     .action(lazily(() => import('./commands/mcp.ts')));
+
+  addEvidenceCommands(program);
 
   program
     .command('release')

@@ -1,0 +1,24 @@
+import path from 'node:path';
+import { answer, inline } from '../output.ts';
+import type { GlobalOptions } from '../program.ts';
+import { saveFile } from '../save-file.ts';
+import { withSignIn } from '../sign-in.ts';
+
+export async function run(options: GlobalOptions & { out: string; hmac?: boolean }) {
+  const { publicKey, fingerprint, hmacKey } = await withSignIn(options, ({ client }) =>
+    client.call('keys.export', { hmac: options.hmac }),
+  );
+  const pemFile = path.resolve(options.out, 'public.pem');
+  const hmacFile = path.resolve(options.out, 'hmac.key');
+  await saveFile(pemFile, publicKey);
+  if (hmacKey) await saveFile(hmacFile, `${hmacKey}\n`, { secret: true });
+
+  const files = hmacKey ? [pemFile, hmacFile] : [pemFile];
+  answer(options, { fingerprint, files }, () =>
+    [
+      ...files.map((file) => `Wrote ${inline(file)}`),
+      `Fingerprint: ${fingerprint}`,
+      ...(hmacKey ? ['Keep hmac.key secret: whoever can check an HMAC can also forge one.'] : []),
+    ].join('\n'),
+  );
+}

@@ -1,0 +1,21 @@
+import path from 'node:path';
+import { answer, inline } from '../output.ts';
+import type { GlobalOptions } from '../program.ts';
+import { saveFile } from '../save-file.ts';
+import { withSignIn } from '../sign-in.ts';
+
+interface Options extends GlobalOptions {
+  out: string;
+  manifests?: boolean;
+  passages?: boolean;
+}
+
+export async function run(options: Options, session: string) {
+  const { manifests, passages } = options;
+  const register = await withSignIn(options, ({ client }) =>
+    client.call('register.export', { session, manifests, passages }),
+  );
+  const file = path.resolve(options.out);
+  await saveFile(file, `${JSON.stringify(register, null, 2)}\n`);
+  answer(options, { file }, () => `Wrote ${inline(file)}`);
+}

@@ -1,0 +1,204 @@
+import { toErrorBody } from '../contract/errors.ts';
+import type { AuditEvent } from '../contract/event.ts';
+import { isJsonObject, type JsonObject } from '../contract/json.ts';
+import * as files from '../formats/evidence-files.ts';
+import { tallyExposure } from '../formats/exposure.ts';
+import { isSignedBy } from '../formats/keys.ts';
+import { isLasting } from '../formats/lasting-events.ts';
+import { grow, rootOf, type Hash } from '../formats/merkle.ts';
+import { sealStatement } from '../formats/statements.ts';
+import { parseStrictJson } from '../formats/strict-json.ts';
+import { counted, fail, failAt, passed, type Check } from './checks.ts';
+import { openEntry } from './entries.ts';
+import { openWritten, splitWritten, typeOfWritten } from './written-entry.ts';
+import { readRegister } from './read-register.ts';
+import type { Contents, ShownEvent } from './report.ts';
+import { canonical, shaped } from './shapes.ts';
+import { createSignedTree, readCheckpoint } from './signed-tree.ts';
+import { followStory } from './story/story.ts';
+import { createTimeline } from './timeline.ts';
+
+export interface LogOptions {
+  /** Checks the tree, the checkpoints and the seal, and neither the names nor the story. */
+  integrityOnly?: boolean;
+  /** The sizes at which to note a workspace's root, for comparing with witnessed checkpoints. */
+  sizesOfInterest: (workspace: string) => number[];
+}
+
+function parseLine(line: string, subject: string): JsonObject {
+  let value: unknown;
+  try {
+    value = parseStrictJson(line, subject);
+  } catch (error) {
+    fail('format', toErrorBody(error).message);
+  }
+  return isJsonObject(value) ? value : fail('format', `${subject} is not a JSON object.`);
+}
+
+/** An agent's reads are most of a log. They are summed up in the exposure instead. */
+function isRoutine(event: AuditEvent): boolean {
+  return event.type === 'release' || (event.type === 'call' && event.release !== undefined);
+}
+
+/** Reads a log export or a bundle line by line, in memory that does not grow with its reads. */
+export function createLogReader(firstLine: string, { integrityOnly, sizesOfInterest }: LogOptions) {
+  const header = shaped(files.exportHeader, parseLine(firstLine, 'The first line'), 'The header');
+  const { from, to } = header;
+  const checkpoint = readCheckpoint(header.checkpoint);
+  const { workspace } = checkpoint;
+  const tree = createSignedTree(workspace);
+  const { frontier } = tree;
+  const story = followStory(workspace, from > 0);
+  const exposure = tallyExposure();
+  const timeline = createTimeline();
+  const wanted = new Set(sizesOfInterest(workspace));
+  const roots = new Map<number, Hash>();
+  const lasting: number[] = [];
+  const sessions = new Set<string>();
+  const counts = { checkpoint: 0, register: 0, manifest: 0, released: 0 };
+  let registered = new Set<string>();
+  let prunedBefore = 0;
+  let extras = '';
+  let seal: JsonObject | undefined;
+
+  function countExtra(kind: files.Extra, seq: number): void {
+    counts[kind] += 1;
+    extras = files.withExtra(extras, kind, seq);
+  }
+
+  function noticeLasting(event: AuditEvent, leaf: Hash): void {
+    tree.notice(event, leaf);
+    lasting.push(event.seq);
+    if (event.type !== 'log.pruned') return;
+    prunedBefore = event.before;
+    if (lasting.findIndex((seq) => seq >= event.before) !== event.kept) {
+      failAt('complete', event.seq, `kept ${event.kept} lasting events, and some are missing.`);
+    }
+  }
+
+  function addEvent(shown: ShownEvent, leaf: Hash): void {
+    const { event } = shown;
+    const seq = frontier.size;
+    if (event.seq !== seq) {
+      failAt('sequence', seq, `is missing or out of place: event ${event.seq} stands there.`);
+    }
+    const inView = seq >= from && seq < to;
+    if (isLasting(event.type)) noticeLasting(event, leaf);
+    else if (!inView) failAt('format', seq, 'lies outside the range that this export declares.');
+    if (integrityOnly) return;
+    if (!inView) return story.learn(shown);
+    story.follow(shown);
+    exposure.add(shown);
+    if (event.session) sessions.add(event.session);
+    if (!isRoutine(event)) timeline.add(shown);
+  }
+
+  function addLeaf(leaf: Hash): void {
+    grow(frontier, leaf);
+    if (wanted.has(frontier.size)) roots.set(frontier.size, rootOf(frontier));
+  }
+
+  function addEntry(entry: files.Entry): void {
+    const seq = frontier.size;
+    const isLeftOut = Object.keys(entry).length === 1 && (seq < from || seq >= to);
+    if (!isLeftOut) addEvent(openEntry(entry, seq), entry.leaf);
+    if (entry.manifest) countExtra('manifest', seq);
+    if (entry.released) countExtra('released', seq);
+    addLeaf(entry.leaf);
+  }
+
+  function addRegister(document: JsonObject): void {
+    const register = readRegister(document, []);
+    tree.checkAgainst(register.checkpoint);
+    registered.add(register.contents.session?.id ?? '');
+    countExtra('register', frontier.size - 1);
+  }
+
+  function addOtherLine(line: string): void {
+    const value = parseLine(line, `The line after event ${frontier.size - 1}`);
+    if ('seal' in value) seal = value;
+    else if ('register' in value) addRegister(value);
+    else if ('checkpoint' in value) {
+      tree.checkAgainst(readCheckpoint(shaped(files.checkpointLine, value, 'A line').checkpoint));
+      countExtra('checkpoint', frontier.size - 1);
+    } else addEntry(shaped(files.entry, value, `The entry of event ${frontier.size}`));
+  }
+
+  function add(line: string): void {
+    if (seal) fail('format', 'There is more after the seal, which must be the last line.');
+    const written = splitWritten(line);
+    if (!written) return addOtherLine(line);
+    if (!integrityOnly || isLasting(typeOfWritten(written))) {
+      const shown = openWritten(written, frontier.size);
+      if (!shown) return addOtherLine(line);
+      addEvent(shown, written.leaf);
+    }
+    addLeaf(written.leaf);
+  }
+
+  function checkSeal(): string[] {
+    if (frontier.size < checkpoint.size) {
+      failAt('complete', frontier.size, `is missing: the file should hold ${checkpoint.size}.`);
+    }
+    tree.checkAgainst(checkpoint);
+    if (!seal) fail('complete', 'The file is cut short: its last line, the seal, is missing.');
+    const sealed = shaped(files.exportSeal, seal, 'The seal');
+    canonical([header, sealed]);
+    if (!isSignedBy(tree.publicKey(), sealStatement(header, sealed.seal), sealed.signature)) {
+      fail('signature', 'The header or the seal was changed after it was signed.');
+    }
+    if (sealed.seal.lasting !== lasting.length) {
+      fail('complete', 'An event that never expires has lost its body.');
+    }
+    if (sealed.seal.extras !== extras) {
+      fail('complete', 'A checkpoint, a register or an attached card was dropped or added.');
+    }
+    return sealed.seal.withoutRegister;
+  }
+
+  function finish(checks: Check[]) {
+    const withoutRegister = checkSeal();
+    const isBundle = header.format === files.BUNDLE_FORMAT;
+    const notes = story.notes();
+    if (prunedBefore > 0) notes.push(`Retention removed the bodies before event ${prunedBefore}.`);
+    if (isBundle) {
+      registered = registered.union(new Set(withoutRegister));
+      const [missing] = sessions.difference(registered);
+      if (missing) fail('registers', `Session ${missing} has no register.`);
+      notes.push(`This bundle shows events ${from} to ${to - 1}, and others only by their hashes.`);
+      notes.push(
+        ...withoutRegister.map((id) => `Session ${id} is too old or long for a register.`),
+      );
+    } else if (from > prunedBefore || to < checkpoint.size) {
+      const seq = from > prunedBefore ? prunedBefore : to;
+      failAt('complete', seq, 'is left out, and no retention event accounts for that.');
+    }
+    if (integrityOnly) notes.push('Only integrity was checked: neither the names nor the story.');
+
+    checks.push(
+      passed('format', `It is ${isBundle ? 'a bundle' : 'the log'} of workspace ${workspace}.`),
+      passed('events', `${counted(to - from, 'event')} match their hashes.`),
+      passed('inclusion', `The tree matches ${counted(counts.checkpoint, 'signed checkpoint')}.`),
+      passed('complete', `All ${counted(checkpoint.size, 'position')} are accounted for.`),
+      ...(integrityOnly ? [] : story.checks()),
+      ...(isBundle
+        ? [passed('registers', `${counted(counts.register, 'register')} checked.`)]
+        : []),
+      passed('signature', 'The key that the file names signed all of it.'),
+    );
+    const contents: Contents = {
+      workspace,
+      checkpoint: header.checkpoint,
+      size: checkpoint.size,
+      keys: tree.keys,
+      forks: tree.forks,
+      notes,
+      users: story.users(),
+      exposure: integrityOnly ? undefined : exposure.result(),
+      ...timeline.result(),
+    };
+    return { contents, checkpoint, roots };
+  }
+
+  return { add, finish };
+}

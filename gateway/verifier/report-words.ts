@@ -1,0 +1,57 @@
+import type { Exposure } from '../formats/exposure.ts';
+import { counted } from './checks.ts';
+import type { Report } from './report.ts';
+
+// The words that the CLI, the screen and the PDF share.
+
+export type Fact = [label: string, value: string];
+
+export function verdictOf({ verified, kind, checks, unwitnessed }: Report): string {
+  if (!verified) return checks.find(({ ok }) => !ok)?.detail ?? '';
+  const intact = `This ${kind} passed all ${checks.length} checks.`;
+  if (!unwitnessed) return intact;
+  const range = `Events ${unwitnessed.from} to ${unwitnessed.to - 1} are not yet witnessed`;
+  return `${intact} ${range}: for those you have only the word of the workspace's key.`;
+}
+
+function present(facts: Record<string, string | undefined>): Fact[] {
+  return Object.entries(facts).filter((fact): fact is Fact => !!fact[1]);
+}
+
+export function sessionFacts(session: NonNullable<Report['session']>): Fact[] {
+  const { model } = session;
+  return present({
+    Session: session.id,
+    Owner: session.owner?.name,
+    Knowledgebase: session.kb,
+    Model: model && `${model.name} (SHA-256 ${model.sha256})`,
+    'Outside client': session.kind === 'key' ? (session.client ?? 'not named') : undefined,
+    Scopes: session.scopes?.join(', '),
+    Continues: session.continues,
+    Opened: session.openedAt,
+    Closed: session.closedAt ?? 'not yet, when this was exported',
+    'Saw untrusted text': session.tainted ? 'yes' : 'no',
+  });
+}
+
+export function exposureFacts({ calls, releases, ...exposure }: Exposure): Fact[] {
+  const outcomes = Object.entries(exposure.outcomes);
+  const amounts = [
+    counted(releases.rows, 'row'),
+    counted(releases.passages, 'passage'),
+    counted(releases.bytes, 'byte'),
+  ];
+  return present({
+    Calls: `${calls.allow} allowed, ${calls.needs_approval} sent for approval, ${calls.deny} denied`,
+    Approvals: String(exposure.approvals),
+    Outcomes: outcomes
+      .map(([status, count]) => `${count} ${status.replaceAll('_', ' ')}`)
+      .join(', '),
+    Shown: `${counted(releases.count, 'release')}: ${amounts.join(', ')}`,
+    Sources: exposure.sources.map(({ name }) => name).join(', ') || 'none',
+    Types: exposure.types.join(', '),
+    Fields: exposure.fields.join(', '),
+    Masked: exposure.masked.join(', '),
+    'Kept back': `${counted(releases.withheld, 'item')} withheld, ${releases.redactions} redacted`,
+  });
+}

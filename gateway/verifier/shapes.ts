@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import { toErrorBody } from '../contract/errors.ts';
+import { envelope, eventFields, type AuditEvent } from '../contract/event.ts';
+import { isJsonObject } from '../contract/json.ts';
+import { canonicalJson } from '../formats/canonical-json.ts';
+import { fail, failAt } from './checks.ts';
+
+const EVENT_SCHEMAS = new Map<unknown, z.ZodType>(
+  Object.entries(eventFields).map(([type, fields]) => [
+    type,
+    z.strictObject({ ...envelope.shape, ...fields, type: z.literal(type) }),
+  ]),
+);
+
+function firstProblem({ issues: [issue] }: z.ZodError): string {
+  const where = issue?.path.length ? `${z.core.toDotPath(issue.path)}: ` : '';
+  return `${where}${issue?.message}`.slice(0, 300);
+}
+
+/** Returns the stranger's own value, not zod's copy, which would lose a key named `__proto__`. */
+export function shaped<Schema extends z.ZodType>(schema: Schema, value: unknown, subject: string) {
+  const { error } = schema.safeParse(value);
+  if (error) fail('format', `${subject} is not as the format says (${firstProblem(error)}).`);
+  return value as z.output<Schema>;
+}
+
+export function shapedEvent(value: unknown, seq: number): AuditEvent {
+  const schema = isJsonObject(value) ? EVENT_SCHEMAS.get(value.type) : undefined;
+  if (!schema) failAt('format', seq, 'is of a type that this verifier does not know.');
+  const { error } = schema.safeParse(value);
+  if (error) failAt('format', seq, `is not as the format says (${firstProblem(error)}).`);
+  return value as AuditEvent;
+}
+
+export function canonical(value: unknown): string {
+  try {
+    return canonicalJson(value);
+  } catch (error) {
+    fail('format', `The file holds a value with no RFC 8785 form: ${toErrorBody(error).message}.`);
+  }
+}

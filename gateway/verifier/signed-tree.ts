@@ -1,0 +1,70 @@
+import type { AuditEvent } from '../contract/event.ts';
+import { isCheckpointSignedBy, parseCheckpoint, type Checkpoint } from '../formats/checkpoint.ts';
+import { decodeBase64, fingerprintOf, isSignedBy } from '../formats/keys.ts';
+import { emptyFrontier, rootOf } from '../formats/merkle.ts';
+import { rotationStatement } from '../formats/statements.ts';
+import { fail, failAt } from './checks.ts';
+import type { Fork, KnownKey } from './report.ts';
+
+export function readCheckpoint(text: string): Checkpoint {
+  return parseCheckpoint(text) ?? fail('format', 'A checkpoint is not in the C2SP format.');
+}
+
+export type SignedTree = ReturnType<typeof createSignedTree>;
+
+/** The log's tree as it is rebuilt, with the chain of keys that the log itself declares. */
+export function createSignedTree(workspace: string) {
+  const frontier = emptyFrontier();
+  const keys: KnownKey[] = [];
+  const forks: Fork[] = [];
+  let publicKey = '';
+  let vouchedFor = 0;
+
+  function adopt({ seq, signingKey }: { seq: number; signingKey: string }): void {
+    if (decodeBase64(signingKey)?.length !== 32) failAt('signature', seq, 'holds no Ed25519 key.');
+    const previous = keys.at(-1);
+    if (previous) previous.retiredAt = seq;
+    keys.push({ fingerprint: fingerprintOf(signingKey) });
+    publicKey = signingKey;
+  }
+
+  /** Call it before the event's leaf is added. */
+  function notice(event: AuditEvent, leaf: string): void {
+    const { seq } = event;
+    if (event.type === 'workspace.created') {
+      if (seq !== 0 || event.workspace !== workspace) {
+        failAt('signature', seq, 'founds a workspace other than the one in the checkpoint.');
+      }
+      adopt(event);
+    } else if (event.type === 'key.rotated') {
+      const before = { size: frontier.size, root: rootOf(frontier) };
+      const statement = rotationStatement(workspace, before, event.signingKey);
+      if (!isSignedBy(publicKey, statement, event.signature)) {
+        failAt('signature', seq, 'brings a new key that the old key did not sign after this log.');
+      }
+      adopt(event);
+    } else if (event.type === 'epoch.opened') {
+      forks.push({ seq, at: event.at, leaf, replacedSize: event.replaced?.size });
+    }
+  }
+
+  /** The checkpoint must be for the tree as it now stands, and by the key now in force. */
+  function checkAgainst(checkpoint: Checkpoint): void {
+    const { size } = frontier;
+    if (checkpoint.size !== size) {
+      fail('complete', `A checkpoint for ${checkpoint.size} events stands after ${size}.`);
+    }
+    const root = rootOf(frontier);
+    if (checkpoint.root !== root) {
+      const roots = `The root is ${root}, and the checkpoint says ${checkpoint.root}.`;
+      const problem = `or a later one, up to event ${size - 1}, is not as it was signed. ${roots}`;
+      failAt('inclusion', Math.min(vouchedFor, size - 1), problem);
+    }
+    if (checkpoint.workspace !== workspace || !isCheckpointSignedBy(checkpoint, publicKey)) {
+      fail('signature', `The checkpoint at ${size} events is not signed by the key then in force.`);
+    }
+    vouchedFor = size;
+  }
+
+  return { frontier, keys, forks, notice, checkAgainst, publicKey: () => publicKey };
+}

@@ -1,0 +1,24 @@
+import type { AuditEvent } from '../../contract/event.ts';
+
+/** What is allowed, but rare enough that an auditor should ask why. */
+export function noteOn(event: AuditEvent, names: ReadonlyMap<string, string>): string | undefined {
+  switch (event.type) {
+    case 'user.set': {
+      const name = names.get(event.user);
+      if (event.by === 'setup') return `the first admin enrolled ${name} alone, at set-up.`;
+      if (event.by !== 'recovery') return undefined;
+      return `the recovery code enrolled ${name} or gave them a new key, with no approval.`;
+    }
+    case 'action.approved':
+      if (event.basis !== 'setup') return undefined;
+      return `${names.get(event.actor)} approved their own card, to enrol a second approver at set-up.`;
+    case 'key.rotated':
+      return 'the signing key was replaced.';
+    case 'epoch.opened':
+      return 'the workspace was restored from a backup.';
+    case 'clock.jumped':
+      return `the clock jumped ${event.direction}, from ${event.from} to ${event.at}.`;
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,103 @@
+import { hmacSha256 } from '#crypto';
+import { base64, hex } from '@scure/base';
+import { SallyportError } from '../contract/errors.ts';
+import { fingerprintOf, hmacKeyIdOf, keysInPem } from '../formats/keys.ts';
+import { workstationIn, type AuditorBook } from './auditor-book.ts';
+import { failed, passed, type Check } from './checks.ts';
+import type { Contents, KnownKey } from './report.ts';
+
+/** What the auditor brings. Nothing in the file under test ever adds to it. */
+export interface Trust {
+  keys?: KnownKey[];
+  hmacKey?: Uint8Array;
+  book?: AuditorBook;
+  acceptForks?: boolean;
+}
+
+const HEX_256_BITS = /^[0-9a-f]{64}$/;
+
+export function parsePublicKeys(text: string, subject: string): KnownKey[] {
+  const keys = keysInPem(text);
+  if (keys.length === 0) {
+    const advice = 'Use the public.pem that `sallyport keys export` writes.';
+    throw new SallyportError(
+      'unreadable_file',
+      `${subject} holds no Ed25519 public key. ${advice}`,
+    );
+  }
+  return keys.map(({ publicKey, ...rest }) => ({ fingerprint: fingerprintOf(publicKey), ...rest }));
+}
+
+export function parseHmacKey(text: string, subject: string): Uint8Array {
+  const digits = text.trim().toLowerCase();
+  if (HEX_256_BITS.test(digits)) return hex.decode(digits);
+  const advice = 'Use the hmac.key that `sallyport keys export --hmac` writes.';
+  throw new SallyportError('unreadable_file', `${subject} is not 64 hexadecimal digits. ${advice}`);
+}
+
+/** As a person types it from paper: in either case, and with any spaces, colons or dashes. */
+export function parseFingerprint(text: string): KnownKey {
+  const fingerprint = text.replace(/[\s:-]/g, '').toLowerCase();
+  if (HEX_256_BITS.test(fingerprint)) return { fingerprint };
+  throw new SallyportError('invalid_input', 'A fingerprint is 64 hexadecimal digits. Type all 64.');
+}
+
+/** A retired key vouches for nothing past its retirement, and for no successor but the known one. */
+function misusedRetiredKey({ keys, size }: Contents, trusted: KnownKey[]): KnownKey | undefined {
+  return trusted.find(({ fingerprint, retiredAt }) => {
+    const index = keys.findIndex((key) => key.fingerprint === fingerprint);
+    if (retiredAt === undefined || index < 0) return false;
+    const successor = keys[index + 1]?.fingerprint;
+    if (successor === undefined) return size > retiredAt;
+    return (
+      keys[index]?.retiredAt !== retiredAt || !trusted.some((key) => key.fingerprint === successor)
+    );
+  });
+}
+
+export function keysTrustedFor(workspace: string, { keys = [], book }: Trust): KnownKey[] {
+  return [...keys, ...(workstationIn(book, workspace)?.keys ?? [])];
+}
+
+export function checkKey(contents: Contents, trust: Trust): Check {
+  const { workspace, keys } = contents;
+  const signer = keys.at(-1)?.fingerprint;
+  const isInFile = ({ fingerprint }: KnownKey) =>
+    keys.some((key) => key.fingerprint === fingerprint);
+  const other = trust.book?.workstations.find(
+    (known) => known.workspace !== workspace && known.keys.some(isInFile),
+  );
+  if (other) {
+    return failed('key', `Its key is that of ${other.label}, yet it names another workspace.`);
+  }
+  const trusted = keysTrustedFor(workspace, trust);
+  if (!trusted.some(isInFile)) {
+    const given = trusted.length ? 'It is not signed by a key that you gave.' : 'No key was given.';
+    const advice = 'Compare that with a fingerprint that reached you by another route.';
+    return failed('key', `${given} It names its own key as ${signer}. ${advice}`);
+  }
+  const misused = misusedRetiredKey(contents, trusted);
+  if (misused) {
+    const retired = `Key ${misused.fingerprint} was retired at event ${misused.retiredAt}`;
+    return failed('key', `${retired}, and this file relies on it beyond that.`);
+  }
+  const isDirect = trusted.some(({ fingerprint }) => fingerprint === signer);
+  const route = isDirect ? '' : ', to which a key that you trust handed over';
+  const meaning =
+    'Only the workspace could have made this signature: a public key cannot forge it.';
+  return passed('key', `Signed by ${signer}${route}. ${meaning}`);
+}
+
+export function checkHmac(
+  hmac: { keyId: string; value: string; signed: Uint8Array },
+  key: Uint8Array,
+) {
+  if (hmac.keyId !== hmacKeyIdOf(key)) {
+    return failed('hmac', 'The HMAC key that you gave is not the one that this register names.');
+  }
+  if (base64.encode(hmacSha256(key, hmac.signed)) !== hmac.value) {
+    return failed('hmac', 'The HMAC does not match: it or the register was changed.');
+  }
+  const meaning = 'Whoever can check an HMAC can also forge one, so it proves nothing to others.';
+  return passed('hmac', `It was made by someone who holds this HMAC key. ${meaning}`);
+}
