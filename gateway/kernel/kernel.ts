@@ -8,7 +8,7 @@ import type { Erasure } from './approval/erase-values.ts';
 import { grantHandlers } from './approval/grant-handlers.ts';
 import { watchClock } from './control/clock-watch.ts';
 import { controlHandlers } from './control/control-handlers.ts';
-import { foundWorkspace, recordCatalog } from './control/found-workspace.ts';
+import { foundWorkspace } from './control/found-workspace.ts';
 import { openEpoch, type Replaced } from './control/open-epoch.ts';
 import { sweep, type RetentionTask } from './control/sweep.ts';
 import { createCore, type KernelOptions } from './core.ts';
@@ -67,7 +67,6 @@ export function createKernel(options: KernelOptions) {
   function startOnce(): void {
     if (sweeper || lifecycle.isClosing()) return;
     sweeper = setInterval(() => inBackground(sweepNow()), GATE_LIMITS.sweepSeconds * 1000).unref();
-    inBackground(ledger.insist(() => recordCatalog(core)));
     inBackground(sweepNow());
   }
 

@@ -44,7 +44,7 @@ test('a restore keeps the replaced log, forks openly, and starts stopped with no
   ]);
   await shop.run('emergency.lift');
   await shop.run('ontology.correct', rename('Label', 'Title'));
-  await verifiedLog(shop);
+  await expect(verifiedLog(shop)).rejects.toThrow(/restored.*accept the fork/);
 });
 
 test('a backup taken among writes holds the knowledgebase as its log says it is', async () => {

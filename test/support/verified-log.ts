@@ -1,8 +1,15 @@
+import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
+import { createReadStream } from 'node:fs';
 import path from 'node:path';
+import { parsePublicKeys } from '../../gateway/verifier/trust.ts';
+import { verifyEvidence } from '../../gateway/verifier/verify.ts';
 
+/** Exports the whole log, and has the auditor's verifier check its hashes and its story. */
 export async function verifiedLog(workspace) {
-  await workspace.run('audit.export', {
-    path: path.join(workspace.folder, `${randomUUID()}.jsonl`),
-  });
+  const file = path.join(workspace.folder, `${randomUUID()}.jsonl`);
+  await workspace.run('audit.export', { path: file });
+  const keys = parsePublicKeys((await workspace.run('keys.export')).publicKey, 'the key');
+  const { verified, checks } = await verifyEvidence(createReadStream(file), { keys });
+  assert(verified, JSON.stringify(checks.find(({ ok }) => !ok)));
 }

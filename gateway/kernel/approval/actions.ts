@@ -96,7 +96,8 @@ export function createActions({ db, ...ledger }: Ledger, vault: Vault, notices: 
   const updateRow = db.prepare('UPDATE actions SET status = ?, record = ?, seal = ? WHERE id = ?');
   const updateManifest = db.prepare('UPDATE actions SET manifest = ? WHERE id = ?');
   const watchers = new Map<string, Set<(status?: ActionStatus) => void>>();
-  const remembered = new Map<string, ActionRecord>();
+  const remembered = new Array<ActionRecord | undefined>(REMEMBERED);
+  let rememberedCount = 0;
 
   /** Only an action that could still run is sealed. */
   function stored(record: ActionRecord): [text: string, seal: string | null] {
@@ -158,12 +159,8 @@ export function createActions({ db, ...ledger }: Ledger, vault: Vault, notices: 
       void updateManifest.run(JSON.stringify(manifest), id),
 
     /** Reads and acts get no row. The latest few can still be looked up, without their results. */
-    remember(record: ActionRecord): void {
-      remembered.set(record.id, record);
-      if (remembered.size <= 2 * REMEMBERED) return;
-      for (const id of [...remembered.keys()].slice(0, REMEMBERED)) remembered.delete(id);
-    },
-    recalled: (id: string) => remembered.get(id),
+    remember: (record: ActionRecord) => void (remembered[rememberedCount++ % REMEMBERED] = record),
+    recalled: (id: string) => remembered.find((record) => record?.id === id),
 
     /** Hears of a new status inside the commit that writes it, and of shutdown with no status. */
     watch(id: string, watcher: (status?: ActionStatus) => void): () => void {

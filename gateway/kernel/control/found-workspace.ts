@@ -7,6 +7,7 @@ import { publicKeyOf } from '../../formats/crypto.node.ts';
 import type { Core } from '../core.ts';
 import { enrol, issueRecoveryCode } from '../identity/enrol.ts';
 import { randomId } from '../ids.ts';
+import { recordCatalog } from '../policy/catalog-pins.ts';
 import { stretch } from '../secrets/keyring.ts';
 
 export const founding = z.strictObject({
@@ -15,14 +16,6 @@ export const founding = z.strictObject({
   preset: preset.default('solo'),
 });
 export type Founding = z.input<typeof founding>;
-
-/** Inside a commit. An upgrade that changes what can be called shows in the log. */
-export function recordCatalog({ settings, pins, log }: Core): void {
-  const hash = pins.hash();
-  if (settings.get().catalogHash === hash) return;
-  settings.set('catalogHash', hash);
-  log.append({ event: { type: 'catalog.set', hash }, actor: SYSTEM_ACTOR });
-}
 
 /** Fills an empty ledger, in one commit. */
 export async function foundWorkspace(

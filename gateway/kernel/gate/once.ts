@@ -3,7 +3,7 @@ import { SallyportError } from '../../contract/errors.ts';
 import { canonicalJson } from '../../formats/canonical-json.ts';
 import type { Core } from '../core.ts';
 import { answerWhenRun } from './answer.ts';
-import { callEvent, type Arrival } from './request.ts';
+import { logCall, type Arrival } from './request.ts';
 import type { ScreenedProposal } from './screen-proposal.ts';
 
 /** Runs a call, unless its sender has used its idempotency key: then it gets the first action. */
@@ -28,8 +28,7 @@ export async function once(
   if (first) {
     // It runs nothing, so it is logged as the look-up that it is.
     const lookUp = { verdict: 'allow', rule: 'repeated', tier: 1 } as const;
-    if (identity.session)
-      await core.ledger.commit(() => core.log.append(callEvent(core, arrival, lookUp)));
+    if (identity.session) await core.ledger.commit(() => logCall(core, arrival, lookUp));
     return answerWhenRun(core, identity, first.answeredWith ?? first.id);
   }
 

@@ -1,10 +1,10 @@
-import type { EventDraft } from '../../contract/event.ts';
 import type { ErrorCode } from '../../contract/errors.ts';
 import type { ReleaseRecord } from '../../contract/events/kernel.ts';
 import type { JsonObject } from '../../contract/json.ts';
 import type { ActionRecord } from '../approval/actions.ts';
 import type { Core } from '../core.ts';
 import { requesterName, type Identity } from '../identity/identify.ts';
+import { recordCatalog } from '../policy/catalog-pins.ts';
 import type { Decision, Passage } from '../policy/decision.ts';
 import type { ResolvedCall } from './resolve-call.ts';
 import type { ScreenedProposal } from './screen-proposal.ts';
@@ -62,18 +62,20 @@ export interface CallOutcome {
   release?: { record: ReleaseRecord; names?: JsonObject; text: string };
 }
 
-export function callEvent(
+/** Inside a commit. */
+export function logCall(
   core: Core,
   arrival: Arrival,
   { tier, commitClass, verdict, rule }: Pick<Decision, 'tier' | 'commitClass' | 'verdict' | 'rule'>,
   { error, release }: CallOutcome = {},
-): EventDraft {
+): void {
   const { id, identity, proposal, resolved } = arrival;
   const operation = catalogName(core, arrival);
   const kind = core.catalog.get(operation)?.kind ?? 'write';
   // A person's unparsed input may hold a passphrase, which a commitment would let anyone guess at.
   const input = resolved?.frozen.call.input ?? (identity.session && proposal?.input);
-  return {
+  recordCatalog(core);
+  core.log.append({
     event: {
       type: 'call',
       operation,
@@ -93,5 +95,5 @@ export function callEvent(
     action: id,
     names: release?.names,
     contents: { input, claims: proposal?.claims, released: release?.text },
-  };
+  });
 }

@@ -4,7 +4,7 @@ import { decisionOperations } from '../../contract/operations/approvals.ts';
 import { present } from '../approval/present.ts';
 import type { Core } from '../core.ts';
 import { callerOf } from '../identity/identify.ts';
-import { callEvent, newRecord, type Request } from './request.ts';
+import { logCall, newRecord, type Request } from './request.ts';
 import { withSecrets } from './resolve-call.ts';
 
 /** Something done in person, at once. Its result may be a secret, so it is never stored. */
@@ -18,12 +18,12 @@ export async function runAct(core: Core, request: Request): Promise<Action> {
     (handle) => resolved.secrets.get(handle) ?? '',
   );
   const perform = () => core.handlers.run(step, callerOf(identity, id));
-  const logCall = () => void log.append(callEvent(core, request, decision));
+  const logIt = () => logCall(core, request, decision);
 
-  if (!urgent) await ledger.commit(logCall);
+  if (!urgent) await ledger.commit(logIt);
   try {
     const result = urgent
-      ? (await Promise.all([ledger.insist(logCall), perform()]))[1]
+      ? (await Promise.all([ledger.insist(logIt), perform()]))[1]
       : await perform();
     const decided = step.operation in decisionOperations ? (result as Action) : undefined;
     const record = { ...newRecord(core, request, decision, 'executed'), answeredWith: decided?.id };

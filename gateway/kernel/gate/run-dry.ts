@@ -8,7 +8,7 @@ import { checkKeyIsLive } from '../identity/identify.ts';
 import { judgeAgain } from '../policy/judge.ts';
 import { recordRelease } from '../release/record-release.ts';
 import { releaseAction } from '../release/release-action.ts';
-import { callEvent, newRecord, type Request } from './request.ts';
+import { logCall, newRecord, type Request } from './request.ts';
 
 /** Says what would happen, with the card that it would make, and keeps nothing. */
 export async function runDry(core: Core, request: Request): Promise<Action> {
@@ -41,7 +41,7 @@ export async function runDry(core: Core, request: Request): Promise<Action> {
 
   const shown = session ? present(core, record) : await presentToPerson(core, user, record);
   return core.ledger.commit(() => {
-    core.log.append(callEvent(core, request, decision, { error: record.error?.code }));
+    logCall(core, request, decision, { error: record.error?.code });
     if (!session) return { ...shown, dryRun: true };
     checkKeyIsLive(core, session.id);
     const action = releaseAction({ ...shown, dryRun: true });

@@ -6,7 +6,7 @@ import { actuatorCall } from '../dispatch/actuator-call.ts';
 import { callerOf, checkKeyIsLive } from '../identity/identify.ts';
 import { releaseError } from '../release/release-action.ts';
 import { releaseReading, type Release } from '../release/release-reading.ts';
-import { callEvent, newRecord, type Request } from './request.ts';
+import { logCall, newRecord, type Request } from './request.ts';
 
 async function perform(core: Core, { id, identity, resolved }: Request, record: ActionRecord) {
   const { call, system } = resolved.frozen;
@@ -54,9 +54,7 @@ export async function runRead(core: Core, request: Request): Promise<Action> {
       checkKeyIsLive(core, session.id);
       const text = release?.text ?? JSON.stringify(action.error);
       const shown = release ?? { record: { bytes: Buffer.byteLength(text) }, text };
-      core.log.append(
-        callEvent(core, request, decision, { error: action.error?.code, release: shown }),
-      );
+      logCall(core, request, decision, { error: action.error?.code, release: shown });
       if (release?.taint) core.sessions.taint(session.id, release.taint, id);
     });
   }

@@ -8,7 +8,7 @@ import { advance } from '../dispatch/advance.ts';
 import { logDispatch, nextAttempt } from '../dispatch/begin-attempt.ts';
 import { checkKeyIsLive } from '../identity/identify.ts';
 import { answerWhenRun } from './answer.ts';
-import { callEvent, newRecord, type Request } from './request.ts';
+import { logCall, newRecord, type Request } from './request.ts';
 
 function checkInboxHasRoom(core: Core, sessionId: string): void {
   if (core.actions.countCards(sessionId) < GATE_LIMITS.waitingCardsPerSession) return;
@@ -31,7 +31,7 @@ function enter(core: Core, request: Request): ActionRecord {
     frozen: resolved.frozen,
     replaces: replaces?.id,
   };
-  core.log.append(callEvent(core, request, decision));
+  logCall(core, request, decision);
   for (const [handle, secret] of resolved.secrets) core.vault.keepSecret(id, handle, secret);
   if (replaces) retire(core, replaces.id, id, identity.actor);
   if (runsAtOnce) {

@@ -8,7 +8,7 @@ import type { Denial, Objection } from '../policy/decision.ts';
 import { judge, principalOf } from '../policy/judge.ts';
 import { checkRights } from '../policy/rights.ts';
 import { once } from './once.ts';
-import { callEvent, newRecord, type Arrival, type Request } from './request.ts';
+import { logCall, newRecord, type Arrival, type Request } from './request.ts';
 import { resolveCall } from './resolve-call.ts';
 import { runAct } from './run-act.ts';
 import { runDry } from './run-dry.ts';
@@ -74,7 +74,7 @@ async function refuse(core: Core, arrival: Arrival, decision: Denial): Promise<n
   const isRead = proposal && core.catalog.get(proposal.operation)?.kind === 'read';
   if (identity.kind === 'person' && isRead) throw new SallyportError(code, message);
   await core.ledger.commit(() => {
-    core.log.append(callEvent(core, arrival, decision, { error: code }));
+    logCall(core, arrival, decision, { error: code });
     core.actions.insert({
       ...newRecord(core, arrival, decision, 'denied'),
       error: { code, message },

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import type { Catalog } from '../../contract/catalog.ts';
+import { SYSTEM_ACTOR } from '../../contract/names.ts';
 import { digestOf } from '../../formats/digest.ts';
+import type { Core } from '../core.ts';
 
 export type CatalogPins = ReturnType<typeof createCatalogPins>;
 
@@ -22,4 +24,12 @@ export function createCatalogPins(catalog: Catalog) {
     hash: () => (whole ??= digestOf(Object.fromEntries(all()))),
     pin: (names: string[]) => digestOf(names.map((name) => [name, all().get(name) ?? null])),
   };
+}
+
+/** Inside a commit. An upgrade that changes what can be called shows in the log. */
+export function recordCatalog({ settings, pins, log }: Core): void {
+  const hash = pins.hash();
+  if (settings.get().catalogHash === hash) return;
+  settings.set('catalogHash', hash);
+  log.append({ event: { type: 'catalog.set', hash }, actor: SYSTEM_ACTOR });
 }

@@ -3,7 +3,7 @@ import type { ErrorBody } from '../../contract/errors.ts';
 import { RELEASE_LIMITS } from '../../contract/limits.ts';
 import { withoutValues } from '../approval/present.ts';
 import { clamp, shorten, sizeOf } from './clamp.ts';
-import { described } from './release-reading.ts';
+import { released } from './release-reading.ts';
 
 /** Nobody wrote an unexpected error's message for an agent to read, so it may hold anything. */
 export function releaseError({ code, message }: ErrorBody): ErrorBody {
@@ -20,7 +20,7 @@ export function releaseAction(action: Action): Action {
     ...(result && { result }),
   };
   const clamped = clamp(body, RELEASE_LIMITS.totalBytes - sizeOf(envelope) - 100);
-  const { notes } = described(clamped, {}, {});
+  const { notes } = released(clamped);
   const release = notes && { release: { ...envelope.release, ...notes } };
   return { ...envelope, ...(clamped.value as typeof body), ...release };
 }

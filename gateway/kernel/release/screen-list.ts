@@ -27,8 +27,7 @@ export interface ScreenedList {
   /** What every item derives from. */
   sources: number[];
   types: string[];
-  shown: FieldLabel[];
-  masked: [column: string, field: FieldLabel][];
+  columns: { column: string; field: FieldLabel; isMasked: boolean }[];
 }
 
 /** Redaction comes before the clamp, so that no number is cut into something it would miss. */
@@ -50,21 +49,36 @@ function readable({ labels, groups }: Screen, id: number | undefined): SourceLab
 }
 
 function emptyList(withheld: number): ScreenedList {
-  return { items: [], passed: 0, withheld, sources: [], types: [], shown: [], masked: [] };
+  return { items: [], passed: 0, withheld, sources: [], types: [], columns: [] };
+}
+
+interface ColumnRule {
+  fields: FieldLabel[];
+  masked: FieldLabel | undefined;
+  /** A person has unmasked every field in it, so it is not redacted. */
+  isCleared: boolean;
+  untrusted: number[];
 }
 
 /** A column is as strict as the strictest field that it derives from. */
-function columnRule(screen: Screen, ids: number[]) {
-  const fields = ids.flatMap((id) => indexOf(screen.labels).fields.get(id) ?? []);
-  const isBarred = (field: FieldLabel) =>
-    visibilityOf(field) === 'hidden' || !readable(screen, field.source);
-  if (fields.length < ids.length || fields.some(isBarred)) return undefined;
-  return {
-    fields,
-    masked: fields.find((field) => field.visibility !== 'visible'),
-    isCleared: fields.length > 0 && fields.every(({ unmasked }) => unmasked),
-    untrusted: fields.filter(({ freeText, trusted }) => freeText && !trusted).map((f) => f.source),
+function columnRule(screen: Screen, ids: number[]): ColumnRule | undefined {
+  const known = indexOf(screen.labels).fields;
+  const rule: ColumnRule = {
+    fields: [],
+    masked: undefined,
+    isCleared: ids.length > 0,
+    untrusted: [],
   };
+  for (const id of ids) {
+    const field = known.get(id);
+    if (!field || visibilityOf(field) === 'hidden' || !readable(screen, field.source))
+      return undefined;
+    rule.fields.push(field);
+    if (field.visibility !== 'visible') rule.masked ??= field;
+    if (!field.unmasked) rule.isCleared = false;
+    if (field.freeText && !field.trusted) rule.untrusted.push(field.source);
+  }
+  return rule;
 }
 
 function screenRows(rows: Json[], from: Extract<Provenance, { kind: 'rows' }>, screen: Screen) {
@@ -79,12 +93,13 @@ function screenRows(rows: Json[], from: Extract<Provenance, { kind: 'rows' }>, s
     sources,
     types,
   };
-  const rules = new Map<string, ReturnType<typeof columnRule>>();
+  const rules = new Map<string, ColumnRule | undefined>();
   for (const [column, ids] of Object.entries(from.columns)) {
     const rule = columnRule(screen, ids);
     rules.set(column, rule);
-    if (rule?.masked) list.masked.push([column, rule.masked]);
-    else list.shown.push(...(rule?.fields ?? []));
+    if (rule?.masked) list.columns.push({ column, field: rule.masked, isMasked: true });
+    else
+      for (const field of rule?.fields ?? []) list.columns.push({ column, field, isMasked: false });
   }
 
   for (const row of objects.slice(0, RELEASE_LIMITS.rows)) {
