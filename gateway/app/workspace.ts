@@ -8,7 +8,7 @@ import { isWorkspace, LEDGER_FILE } from './home.ts';
 import { openKernel, type GatewayOptions } from './open-kernel.ts';
 import { takeOwnership } from './ownership.ts';
 
-export { starterModelPath } from '../drawer/starter-model-path.ts';
+export { cacheFolder, starterModelPath } from '../drawer/starter-model-path.ts';
 export { realPathOutside } from '../kernel/gate/paths.ts';
 export { forbidsSelfApproval } from '../kernel/policy/policies.ts';
 export { defaultHome, isWorkspace } from './home.ts';
