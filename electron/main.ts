@@ -1,3 +1,4 @@
+import '../gateway/guard/network-guard.ts';
 import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { app, powerMonitor } from 'electron';

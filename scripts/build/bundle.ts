@@ -35,7 +35,7 @@ function publish(from: string, to: string): void {
 const scratch = fs.mkdtempSync(path.join(OUT, '.building-'));
 try {
   const { config } = await resolveConfig(
-    { logLevel: 'error', build: { outDir: scratch } },
+    { logLevel: 'error', build: { outDir: scratch, license: { fileName: 'licences.json' } } },
     'build',
     'production',
   );

@@ -28,6 +28,12 @@ export async function ensureBuilt(targets: readonly Target[] = TARGETS): Promise
   });
 }
 
+/** For shipping: an ordinary build keeps old chunks for processes that are still running. */
+export async function buildAfresh(): Promise<void> {
+  for (const target of TARGETS) fs.rmSync(path.join(OUT, target), { recursive: true, force: true });
+  await ensureBuilt();
+}
+
 function outOfDate(targets: readonly Target[]): { target: Target; stamp: string }[] {
   return targets
     .map((target) => ({ target, stamp: hash('sha256', SOURCES[target].flatMap(list).join()) }))

@@ -1,0 +1,41 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import packageJson from '../../package.json' with { type: 'json' };
+import { runStep } from '../setup/child.js';
+
+const DEPENDS = 'libgtk-3-0, libnss3, libasound2t64 | libasound2, libgbm1, bubblewrap';
+const ARCHITECTURE = process.arch === 'x64' ? 'amd64' : process.arch;
+
+function control(): string {
+  return [
+    `Package: ${packageJson.name}`,
+    `Version: ${packageJson.version}`,
+    `Architecture: ${ARCHITECTURE}`,
+    `Maintainer: ${packageJson.productName}`,
+    `Depends: ${DEPENDS}`,
+    'Section: utils',
+    'Priority: optional',
+    `Description: ${packageJson.description}`,
+    '',
+  ].join('\n');
+}
+
+/** `root` holds the app as opt/sallyport. This adds the rest of the tree, and packs it. */
+export async function makeDeb(root: string, target: string): Promise<void> {
+  function place(file: string): string {
+    fs.mkdirSync(path.dirname(path.join(root, file)), { recursive: true });
+    return path.join(root, file);
+  }
+  const beside = (name: string) => path.join(import.meta.dirname, name);
+
+  fs.writeFileSync(place('DEBIAN/control'), control());
+  fs.symlinkSync('/opt/sallyport/sallyport', place('usr/bin/sallyport'));
+  fs.copyFileSync(beside('sallyport.desktop'), place('usr/share/applications/sallyport.desktop'));
+  fs.copyFileSync(
+    beside('sallyport.svg'),
+    place('usr/share/icons/hicolor/scalable/apps/sallyport.svg'),
+  );
+  // With this helper, Chromium's sandbox works even where users may not make namespaces.
+  fs.chmodSync(place('opt/sallyport/chrome-sandbox'), 0o4755);
+  await runStep('dpkg-deb', ['--root-owner-group', '-Zgzip', '-z6', '--build', root, target]);
+}
