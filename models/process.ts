@@ -1,70 +1,17 @@
-// The model process. It holds a session key and this pipe, and nothing else.
-import { createInterface } from 'node:readline';
-import type { Action } from '../gateway/contract/action.ts';
-import { toErrorBody, type Refusal } from '../gateway/contract/errors.ts';
+// The model process. It holds a session key and a pipe, and nothing else.
+import '../gateway/guard/network-guard.ts';
 import { DRAWER_LIMITS } from '../gateway/contract/limits.ts';
-import type { FromModel, ModelJob, ToModel, Turn } from '../gateway/contract/model-pipe.ts';
-import { createAgent, type Agent } from './agent/agent.ts';
-import { createEngine, type Engine, type TokenCounts } from './engine/engine.ts';
-import { inspectModel, LEAST_CONTEXT_TOKENS, openLlama, openWindow } from './engine/load-model.ts';
+import { createAgent } from './agent/agent.ts';
+import { createEngine, type Engine } from './engine/engine.ts';
+import { LEAST_CONTEXT_TOKENS, openWindow } from './engine/load-model.ts';
+import { runJob } from './run-job.ts';
 
-// Standard output is the pipe, so nothing that a library prints may reach it.
-console.log = console.info = console.error;
-
-function send(message: FromModel): void {
-  process.stdout.write(`${JSON.stringify(message)}\n`);
-}
-
-async function serve(agent: Agent, usage: TokenCounts): Promise<void> {
-  let running = new AbortController();
-  let answer = Promise.withResolvers<Action | Refusal>();
-
-  async function take(turn: Turn): Promise<void> {
-    const { signal } = (running = new AbortController());
-    Object.assign(usage, { promptTokens: 0, generatedTokens: 0 });
-    send({ type: 'thinking' });
-    const error = await agent(turn, {
-      signal,
-      tell: (type, text) => send({ type, text }),
-      submit(step, options) {
-        signal.throwIfAborted();
-        answer = Promise.withResolvers();
-        send({ type: 'submit', key: turn.key, step, ...options });
-        return answer.promise;
-      },
-    }).then(() => undefined, toErrorBody);
-    send({ type: 'done', error, ...usage });
-  }
-
-  for await (const line of createInterface({ input: process.stdin })) {
-    const message = JSON.parse(line) as ToModel;
-    if (message.type === 'turn') void take(message);
-    if (message.type === 'answer') answer.resolve(message.answer);
-    if (message.type === 'stop') {
-      running.abort();
-      answer.resolve({ error: { code: 'cancelled', message: 'The person stopped the turn.' } });
-    }
-  }
-  // The gateway has gone.
-  process.exit();
-}
-
-const job = JSON.parse(process.argv[2] ?? '') as ModelJob;
-try {
-  const llama = await openLlama();
-  if (job.task === 'inspect') {
-    send({ type: 'facts', facts: await inspectModel(llama, job.file, job.sizeBytes) });
-  } else {
-    const model = await llama.loadModel({ modelPath: job.file });
-    const usage = { promptTokens: 0, generatedTokens: 0 };
-    const open = async (tokens: number) =>
-      createEngine(await openWindow(model, tokens), usage, job.prefixFolder);
-    let second: Promise<Engine> | undefined;
-    const reader = () => (second ??= open(LEAST_CONTEXT_TOKENS));
-    await serve(createAgent({ engine: await open(DRAWER_LIMITS.contextTokens), reader }), usage);
-  }
-} catch (error) {
-  const { message } = toErrorBody(error);
-  const reason = job.task === 'inspect' ? message : `The model could not be loaded: ${message}`;
-  send({ type: 'unusable', reason });
-}
+await runJob(async (model, usage, { prefixFolder }) => {
+  const open = async (tokens: number) =>
+    createEngine(await openWindow(model, tokens), usage, prefixFolder);
+  let second: Promise<Engine> | undefined;
+  return createAgent({
+    engine: await open(DRAWER_LIMITS.contextTokens),
+    reader: () => (second ??= open(LEAST_CONTEXT_TOKENS)),
+  });
+});

@@ -23,7 +23,13 @@ type Handled = Exclude<
 function assemble(home: string, options: GatewayOptions) {
   finishRestore(home);
   const { kernel, knowledge, node, close } = openKernel(home, options);
-  const drawer = createDrawer({ kernel, home, node, entry: ENTRIES.model, env: options.env });
+  const drawer = createDrawer({
+    kernel,
+    home,
+    node,
+    entry: options.modelEntry ?? ENTRIES.model,
+    env: options.env,
+  });
   const handlers: Record<Handled, unknown> = {
     ...kernel.handlers,
     ...drawer.handlers,

@@ -13,6 +13,8 @@ export interface GatewayOptions extends Partial<
 > {
   /** Plain Node, for the child processes. Electron's own binary will not do. */
   node?: string;
+  /** Lets a test or a benchmark run another program as the model process. */
+  modelEntry?: string;
   /** Lets a test put faults between the gate and the knowledgebases. */
   wrapKnowledge?: (knowledge: Knowledge) => Knowledge;
 }

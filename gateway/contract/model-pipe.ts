@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { step, type Action, type ActionStatus, type Step } from './action.ts';
+import { step, type Action, type ActionStatus } from './action.ts';
 import { errorBody, type ErrorBody, type Refusal } from './errors.ts';
 import { count } from './names.ts';
 import type { Assistant, ContextItem, Mode } from './operations/drawer.ts';
@@ -14,11 +14,11 @@ export interface ModelJob {
   prefixFolder?: string;
 }
 
-/** An earlier turn. It has no results and no replies, which were released under older labels. */
+/** An earlier turn. It has none of its old results and replies, which were released under older labels. */
 export interface PastTurn {
   message: string;
-  /** To be run again, under today's labels. */
-  read?: Step;
+  /** Its last read, run again under today's labels. */
+  answer?: Action;
   writes: { operation: string; status: ActionStatus }[];
 }
 

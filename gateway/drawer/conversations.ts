@@ -77,7 +77,8 @@ export function createConversations(parts: Parts) {
     );
   }
 
-  kernel.onErase(() => host.forget());
+  // What the model remembers may hold what a purge erases.
+  kernel.onErase(() => void host.unload());
   kernel.onNotice((notice) => {
     const session = notice.type === 'action' && open.get(notice.session ?? '');
     if (session) tellDecisions(session);

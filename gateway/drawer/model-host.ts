@@ -56,9 +56,5 @@ export function createModelHost(registry: Registry, launcher: Launcher, cache: s
       loaded = { process: await launcher.start('serve', file, prefixFolder), sha256 };
       return loaded;
     },
-    /** After a purge: what the model remembers may hold what was erased. */
-    forget(): void {
-      if (loaded) loaded.session = undefined;
-    },
   };
 }

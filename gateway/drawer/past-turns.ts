@@ -1,3 +1,4 @@
+import type { Action, Step } from '../contract/action.ts';
 import type { PastTurn } from '../contract/model-pipe.ts';
 import type { TranscriptEntry } from '../contract/operations/drawer.ts';
 import { isRead } from './transcripts.ts';
@@ -6,10 +7,14 @@ const TURNS_KEPT = 6;
 
 /**
  * What a model that takes up a conversation may be told of it. Results, and the replies and calls
- * that were written after one, may hold data that today's labels forbid, so they are left out.
+ * that were written after one, may hold data that today's labels forbid, so they are left out. Each
+ * turn's last read goes through the gate again, and only what that releases is told.
  */
-export function pastTurns(entries: TranscriptEntry[]): PastTurn[] {
-  const turns: PastTurn[] = [];
+export function pastTurns(
+  entries: TranscriptEntry[],
+  submit: (step: Step) => Promise<Action>,
+): Promise<PastTurn[]> {
+  const turns: (PastTurn & { read?: Step })[] = [];
   for (const entry of entries) {
     if (entry.type === 'message') turns.push({ message: entry.text, writes: [] });
     const turn = turns.at(-1);
@@ -18,5 +23,10 @@ export function pastTurns(entries: TranscriptEntry[]): PastTurn[] {
     if (!isRead(operation)) turn.writes.push({ operation, status });
     else if (entry.result) turn.read = { operation, input };
   }
-  return turns.slice(-TURNS_KEPT);
+  return Promise.all(
+    turns.slice(-TURNS_KEPT).map(async ({ read, ...turn }) => {
+      const answer = read && (await submit(read).catch(() => undefined));
+      return answer?.result ? { ...turn, answer } : turn;
+    }),
+  );
 }

@@ -19,7 +19,7 @@ export interface TurnParts {
   usage: Usage;
 }
 
-/** Beside its own steps, a turn reads its boot context and runs earlier reads again. */
+/** Beside its own steps, a turn reads its boot context. */
 const MOST_CALLS = 100;
 
 /** Notices follow the commit, so the window never shows what a transcript lacks. */
@@ -121,7 +121,10 @@ export async function runTurn(
             entries.findLastIndex(({ type }) => type === 'message'),
           )
         : entries;
-    const history = loaded.session === id ? undefined : pastTurns(earlier);
+    const history =
+      loaded.session === id
+        ? undefined
+        : await pastTurns(earlier, (step) => kernel.submit(key, step));
     const waiting = entries.filter(
       (entry) => entry.type === 'call' && isPending(entry.status),
     ).length;

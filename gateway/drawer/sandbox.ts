@@ -39,9 +39,13 @@ function codePaths(entry: string): string[] {
   while (!existsSync(path.join(root, 'node_modules')) && root !== path.dirname(root)) {
     root = path.dirname(root);
   }
-  const inRoot = ['package.json', 'node_modules', 'gateway/contract'].map((name) =>
-    path.join(root, name),
-  );
+  const inRoot = [
+    'package.json',
+    'node_modules',
+    'models',
+    'gateway/contract',
+    'gateway/guard',
+  ].map((name) => path.join(root, name));
   const existing = [path.dirname(entry), ...inRoot].filter((file) => existsSync(file));
   return [...new Set([...existing, ...existing.map((file) => realpathSync(file))])];
 }

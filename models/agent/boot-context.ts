@@ -24,7 +24,7 @@ async function readOntology(gate: Gate, kb: string): Promise<Ontology & { card: 
   const drafts = branches.length > 0 ? ` Branches: ${branches.map(showName).join(', ')}.` : '';
   return {
     ...ontology,
-    card: `${showName(kb)} has ${objects} rows and ${documents} documents.${drafts}`,
+    card: `There are ${objects} rows and ${documents} documents.${drafts}`,
   };
 }
 

@@ -27,6 +27,8 @@ export function createMemory() {
   }
 
   return {
+    /** What it was told of the conversation before it took it up. */
+    earlier: [] as string[],
     add,
     begin(request: string): void {
       // A message that got only words back may have been half a request.

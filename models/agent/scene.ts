@@ -3,7 +3,7 @@ import type { PastTurn, Turn } from '../../gateway/contract/model-pipe.ts';
 import type { Message } from '../engine/chat-format.ts';
 import type { Engine, Prompt } from '../engine/engine.ts';
 import { bootContext } from './boot-context.ts';
-import { resultOf, type Gate } from './gate.ts';
+import type { Gate } from './gate.ts';
 import { instructionsFor } from './instructions.ts';
 import type { Memory } from './memory.ts';
 import { showAnswer } from './show-answer.ts';
@@ -23,18 +23,14 @@ const MESSAGE_TOKENS = 8;
 /** Room for a table's name or two, in a window so small that the instructions take half of it. */
 const LEAST_CONTEXT_TOKENS = 256;
 
-async function recall(memory: Memory, history: PastTurn[], gate: Gate, resultChars: number) {
-  for (const { message, read, writes } of history) {
-    memory.begin(message);
-    const again = read && (await gate.submit(read, { background: true }));
-    if (read && again && resultOf(again)) {
-      memory.add('model', `use ${read.operation}`);
-      memory.add('user', showAnswer(again, resultChars));
-    }
-    const outcomes = writes.map(({ operation, status }) => `${operation} is ${status}.`);
-    memory.add('model', `say ${outcomes.join(' ') || 'Answered.'}`);
-    memory.markTried({ kind: 'say' });
-  }
+/** Told, and not acted out as messages, whose pattern a small model would go on to copy. */
+function recall(history: PastTurn[], mostChars: number): string[] {
+  const share = Math.floor(mostChars / (2 * history.length));
+  return history.flatMap(({ message, answer, writes }) => [
+    `Earlier, the person wrote: ${JSON.stringify(message.slice(0, share))}`,
+    ...(answer ? [showAnswer(answer, share)] : []),
+    ...writes.map(({ operation, status }) => `Its ${operation} is ${status}.`),
+  ]);
 }
 
 /** Half of the window is kept for the conversation and its results. */
@@ -48,12 +44,14 @@ export async function openScene(
   const total = (messages: Message[]) => messages.reduce((sum, one) => sum + tokensOf(one), 0);
   const { fixed, reminders } = instructionsFor(turn.mode);
   const spare = engine.contextTokens / 2 - total([...fixed, ...reminders]);
-  const { ontology, text: context } = await bootContext(
+  if (turn.history) memory.earlier = recall(turn.history, engine.contextTokens / 4);
+  const { ontology, text } = await bootContext(
     gate,
     engine,
     turn,
     Math.max(spare, LEAST_CONTEXT_TOKENS),
   );
+  const context = [text, ...memory.earlier].join('\n');
   const setting: Message[] = [
     { role: 'user', text: context },
     { role: 'model', text: 'say Ready.' },
@@ -63,7 +61,6 @@ export async function openScene(
   // A token is seldom less than two characters, so one result takes at most half of the room.
   const resultChars = Math.max(room, LEAST_CONTEXT_TOKENS);
 
-  await recall(memory, turn.history ?? [], gate, resultChars / 4);
   if ('message' in turn.cause) memory.begin(turn.cause.message);
   else {
     const { status, error } = turn.cause.decision;

@@ -3,9 +3,8 @@ import { createServer } from 'node:http';
 import path from 'node:path';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { DAY_MS } from '../../gateway/contract/limits.ts';
-import { createDrawer } from '../../gateway/drawer/drawer.ts';
 import { movableClock, openTestWorkspace } from '../support/workspace.ts';
-import { addKb, converse } from './drawer-workspace.ts';
+import { addKb, converse, ENV } from './drawer-workspace.ts';
 
 const script = (...acts) => JSON.stringify(acts);
 const ECHO = script(['echo']);
@@ -13,23 +12,19 @@ const QUERY = ['call', 'ontology.query', { kb: 'shop', type: 'Customers' }];
 const change = { kind: 'rename_property', type: 'Customers', property: 'City', to: 'Town' };
 const RENAME = ['call', 'ontology.correct', { kb: 'shop', changes: [change] }];
 
-let workspace, host, file, clock;
+let workspace, file, clock;
 
 beforeEach(async () => {
   clock = movableClock();
-  workspace = await openTestWorkspace({ clock });
-  const { kernel, home, folder } = workspace;
-  const env = { PATH: process.env.PATH, LANG: 'C', TOKEN: 'secret', SALLYPORT_CACHE: folder };
-  const entry = path.join(import.meta.dirname, 'scripted-model.ts');
-  host = createDrawer({ kernel, home, env, entry, node: process.execPath });
-  kernel.install(host.handlers);
+  const env = { ...ENV, LANG: 'C', TOKEN: 'secret' };
+  const modelEntry = path.join(import.meta.dirname, 'scripted-model.ts');
+  workspace = await openTestWorkspace({ clock, env, modelEntry });
+  env.SALLYPORT_CACHE = workspace.folder;
+  await workspace.restart();
   file = workspace.file('tiny.gguf', 'GGUF');
 });
 
-afterEach(async () => {
-  await host.close();
-  await workspace.close();
-});
+afterEach(() => workspace.close());
 
 async function ready(model = {}) {
   await workspace.run('model.add', { path: file, ...model });
@@ -180,7 +175,7 @@ describe('a conversation', () => {
     expect((await transcript(drawer)).find(({ type }) => type === 'call').status).toBe('rejected');
   });
 
-  test('is resumed with its taint and its context, and without its results or replies', async () => {
+  test('is resumed with its taint and its context, under the labels of today', async () => {
     await addKb(workspace, 'notes', { 'Notes.csv': `id,text\n1,${'a long remark '.repeat(9)}\n` });
     await ready();
     const first = await converse(workspace, 'notes');
@@ -189,11 +184,13 @@ describe('a conversation', () => {
     const message = script(['call', 'ontology.query', { kb: 'notes', type: 'Notes' }], ['echo']);
     expect((await first.ask(message)).calls[0].result.rows[0].text).toContain('long remark');
 
+    const columns = [{ column: 'text', visibility: 'hidden' }];
+    await workspace.run('source.relabel', { kb: 'notes', source: 'Notes.csv', columns });
     const second = await converse(workspace, 'notes', { conversation: first.conversation });
     const { reply } = await second.ask(ECHO);
     expect(JSON.parse(reply)).toMatchObject({
       context: items,
-      history: [{ message, read: { operation: 'ontology.query' } }],
+      history: [{ message, answer: { result: { rows: [{ id: 1 }] } } }],
     });
     expect(reply).not.toContain('long remark');
     expect(released(second.session)).toEqual(['history', 'context', 'message']);

@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import packageJson from '../../../package.json' with { type: 'json' };
+import { FAMILIES } from '../../diagnostics/task.ts';
 
 /** These work before or after the command. */
 export interface GlobalOptions {
@@ -133,6 +134,15 @@ export function createProgram(): Command {
     .description('the whole main job in the terminal, in a scratch workspace')
     .option('--model <file>', 'a GGUF file (default: the starter model)')
     .action(lazily(() => import('./commands/demo.ts')));
+
+  program
+    .command('eval')
+    .description('score a model on 62 tasks, in a scratch workspace')
+    .option('--model <file>', 'a GGUF file (default: the starter model)')
+    .addOption(new Option('--set <name>', 'only one half').choices(['library', 'harbour']))
+    .addOption(new Option('--family <name>', 'only one kind of task').choices(FAMILIES))
+    .option('--out <file>', 'also write one JSON line for each task')
+    .action(lazily(() => import('./commands/eval.ts')));
 
   program
     .command('recover')

@@ -1,0 +1,67 @@
+import { createInterface } from 'node:readline';
+import type { LlamaModel } from 'node-llama-cpp';
+import type { Action } from '../gateway/contract/action.ts';
+import { toErrorBody, type Refusal } from '../gateway/contract/errors.ts';
+import type { FromModel, ModelJob, ToModel, Turn } from '../gateway/contract/model-pipe.ts';
+import type { Agent } from './agent/agent.ts';
+import type { TokenCounts } from './engine/engine.ts';
+import { inspectModel, openLlama } from './engine/load-model.ts';
+
+type MakeAgent = (model: LlamaModel, usage: TokenCounts, job: ModelJob) => Promise<Agent>;
+
+function send(message: FromModel): void {
+  process.stdout.write(`${JSON.stringify(message)}\n`);
+}
+
+async function serve(agent: Agent, usage: TokenCounts): Promise<void> {
+  let running = new AbortController();
+  let answer = Promise.withResolvers<Action | Refusal>();
+
+  async function take(turn: Turn): Promise<void> {
+    const { signal } = (running = new AbortController());
+    Object.assign(usage, { promptTokens: 0, generatedTokens: 0 });
+    send({ type: 'thinking' });
+    const error = await agent(turn, {
+      signal,
+      tell: (type, text) => send({ type, text }),
+      submit(step, options) {
+        signal.throwIfAborted();
+        answer = Promise.withResolvers();
+        send({ type: 'submit', key: turn.key, step, ...options });
+        return answer.promise;
+      },
+    }).then(() => undefined, toErrorBody);
+    send({ type: 'done', error, ...usage });
+  }
+
+  for await (const line of createInterface({ input: process.stdin })) {
+    const message = JSON.parse(line) as ToModel;
+    if (message.type === 'turn') void take(message);
+    if (message.type === 'answer') answer.resolve(message.answer);
+    if (message.type === 'stop') {
+      running.abort();
+      answer.resolve({ error: { code: 'cancelled', message: 'The person stopped the turn.' } });
+    }
+  }
+  // The gateway has gone.
+  process.exit();
+}
+
+/** Does the job that this process was started with, over its standard input and output. */
+export async function runJob(makeAgent: MakeAgent): Promise<void> {
+  // Standard output is the pipe, so nothing that a library prints may reach it.
+  console.log = console.info = console.error;
+  const job = JSON.parse(process.argv[2] ?? '') as ModelJob;
+  try {
+    const llama = await openLlama();
+    if (job.task === 'inspect') {
+      return send({ type: 'facts', facts: await inspectModel(llama, job.file, job.sizeBytes) });
+    }
+    const usage = { promptTokens: 0, generatedTokens: 0 };
+    await serve(await makeAgent(await llama.loadModel({ modelPath: job.file }), usage, job), usage);
+  } catch (error) {
+    const { message } = toErrorBody(error);
+    const reason = job.task === 'inspect' ? message : `The model could not be loaded: ${message}`;
+    send({ type: 'unusable', reason });
+  }
+}

@@ -1,0 +1,71 @@
+// The peer: the same model and operations, through node-llama-cpp's own chat session and functions.
+import { LlamaChatSession } from 'node-llama-cpp';
+import { z } from 'zod';
+import { catalog } from '../../../gateway/contract/catalog.ts';
+import { DRAWER_LIMITS } from '../../../gateway/contract/limits.ts';
+import { typeInBrief } from '../../../models/agent/boot-context.ts';
+import { look } from '../../../models/agent/gate.ts';
+import { runJob } from '../../../models/run-job.ts';
+import { stockSchema, withoutNulls } from './stock-schema.ts';
+
+/** Only what the tasks need: a mode's whole tool set would not fit a small model's window. */
+const TOOLS = {
+  model: ['ontology.query', 'ontology.suggest', 'ontology.correct', 'document.search'],
+  monitor: ['monitor.save', 'dashboard.save', 'assistant.save'],
+};
+
+function functionsFor(turn, gate) {
+  const entries = TOOLS[turn.mode]
+    .filter((name) => catalog.has(name))
+    .map((operation) => {
+      const { summary, input } = catalog.get(operation);
+      const schema = z.toJSONSchema(input, { io: 'input' });
+      delete schema.properties.kb;
+      delete schema.properties.branch;
+      async function handler(params) {
+        gate.tell('plan', `${operation} ${JSON.stringify(params)}`);
+        const { status, result, error } = await gate.submit({
+          operation,
+          input: { ...withoutNulls(params), kb: turn.kb },
+        });
+        return { status, result, error };
+      }
+      return [
+        operation.replace('.', '_'),
+        { description: summary, params: stockSchema(schema), handler },
+      ];
+    });
+  return Object.fromEntries(entries);
+}
+
+await runJob(async (model, usage) => {
+  const context = await model.createContext({ contextSize: { max: DRAWER_LIMITS.contextTokens } });
+  const contextSequence = context.getSequence();
+  const systemPrompt =
+    'You work on a knowledgebase. Use the functions to answer questions about it and to change it.';
+  let session;
+
+  return async (turn, gate) => {
+    const { cause, kb } = turn;
+    let text = cause.message ?? `The card is ${cause.decision.status}.`;
+    if (turn.history) {
+      session?.dispose({ disposeSequence: false });
+      session = new LlamaChatSession({ contextSequence, systemPrompt });
+      // After the functions, so that those stay in the cache from one task to the next.
+      const { types } = (await look(gate, 'ontology.get', { kb })).result;
+      text = `Tables:\n${types.map(typeInBrief).join('\n')}\n\n${text}`;
+    }
+    const before = contextSequence.tokenMeter.getState();
+    try {
+      await session.prompt(text, {
+        functions: functionsFor(turn, gate),
+        maxTokens: DRAWER_LIMITS.replyTokens,
+        signal: gate.signal,
+        onTextChunk: (piece) => gate.tell('text', piece),
+      });
+    } finally {
+      const { usedInputTokens, usedOutputTokens } = contextSequence.tokenMeter.diff(before);
+      Object.assign(usage, { promptTokens: usedInputTokens, generatedTokens: usedOutputTokens });
+    }
+  };
+});
