@@ -29,9 +29,9 @@ export async function ensureBuilt(targets: readonly Target[] = TARGETS): Promise
 }
 
 /** For shipping: an ordinary build keeps old chunks for processes that are still running. */
-export async function buildAfresh(): Promise<void> {
-  for (const target of TARGETS) fs.rmSync(path.join(OUT, target), { recursive: true, force: true });
-  await ensureBuilt();
+export async function buildAfresh(targets: readonly Target[] = TARGETS): Promise<void> {
+  for (const target of targets) fs.rmSync(path.join(OUT, target), { recursive: true, force: true });
+  await ensureBuilt(targets);
 }
 
 function outOfDate(targets: readonly Target[]): { target: Target; stamp: string }[] {

@@ -1,5 +1,5 @@
 import { buildAfresh } from '../build/ensure-built.ts';
 
 export function run(): Promise<void> {
-  return buildAfresh();
+  return buildAfresh(['main']);
 }
