@@ -34,9 +34,9 @@ export function fileDialogs(
       });
       return chosen.filePaths;
     },
-    async save({ text, ...options }) {
+    async save({ text, encoding, ...options }) {
       const [file] = await pickNew(options);
-      if (file) await fs.writeFile(await outsideWorkspace(file), text, { flush: true });
+      if (file) await fs.writeFile(await outsideWorkspace(file), text, { encoding, flush: true });
       return file;
     },
   };

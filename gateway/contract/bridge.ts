@@ -35,7 +35,11 @@ export const windowRequests = {
     asGuest: z.boolean().optional(),
   }),
   pick: fileDialog.extend({ kind: z.enum(['file', 'files', 'folder', 'new']) }),
-  save: fileDialog.extend({ suggestedName: plainName, text: z.string() }),
+  save: fileDialog.extend({
+    suggestedName: plainName,
+    text: z.string(),
+    encoding: z.literal('base64').optional(),
+  }),
 };
 
 export type WindowRequest = keyof typeof windowRequests;

@@ -37,8 +37,9 @@ export const DRAWER_LIMITS = {
   /** The most of one result that a transcript keeps. */
   storedResultBytes: 32_768,
   creditsPerTurn: 0.5,
-  /** A larger window costs memory and buys nothing, as the boot context is thin. */
+  /** Unless a model is added with more. A window's memory is taken whether or not it is used. */
   contextTokens: 32_768,
+  leastContextTokens: 8192,
   replyTokens: 400,
   inputTokens: 1024,
   contextItems: 20,
@@ -132,8 +133,39 @@ export const EVIDENCE_LIMITS = {
   registerEvents: 200_000,
   /** The longest register, or line of a log, that the verifier reads into memory. */
   documentBytes: 400 * 1024 * 1024,
+  /** The longest key file or auditor's book. */
+  bookBytes: 64 * 1024 * 1024,
   timelineEvents: 5000,
   pageEvents: 500,
-  /** How many events one page of a filtered list looks through. */
-  pageScan: 50_000,
+  /** How many events a filtered list looks through before it lets other work run. */
+  scanBatch: 2000,
+} as const;
+
+export const ANALYSIS_LIMITS = {
+  defaultDepth: 8,
+  depth: 64,
+  /** A world file, a policy file, or a file to import. */
+  fileBytes: 2 * MB,
+  /** A world that passes through the gate shares one call's body with the rest of the input. */
+  worldChars: 50_000,
+  operations: 2000,
+  actions: 10_000,
+  invariants: 100,
+  agents: 20,
+  /** How many knowledgebases the policy's conditions may tell apart. */
+  knowledgebases: 100,
+  inputsPerOperation: 5000,
+  inputs: 100_000,
+  /** Moves looked at, in one whole check. A count, so that every machine stops at the same place. */
+  searchWork: 100_000_000,
+  statesPerSearch: 500_000,
+  /** How far back in the log a card's comparison, and a draft, look. */
+  reviewEvents: 5000,
+  draftEvents: 200_000,
+  historyBatch: 100,
+  /** The most lines of each list on a card. */
+  cardLines: 50,
+  workerIdleMs: MINUTE_MS,
+  workerMs: MINUTE_MS,
+  workerHeapMb: 1024,
 } as const;

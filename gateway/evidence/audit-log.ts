@@ -32,6 +32,10 @@ export function createAuditLog(db: Database, now: () => number): AuditLog {
   const tree = storedTree(db);
   const insertEvent = db.prepare('INSERT INTO audit_events VALUES (?, ?, ?, ?, ?, ?, ?, ?)');
   const insertExposure = db.prepare('INSERT OR IGNORE INTO audit_exposures VALUES (?,?,?,?,?,?)');
+  const inheritExposures = db.prepare(
+    `INSERT INTO audit_exposures
+     SELECT kb, source, ?, name, ?, ? FROM audit_exposures WHERE session = ?`,
+  );
   const insertPassages = db.prepare('INSERT INTO audit_passages VALUES (?, ?, ?)');
   const selectTime = db
     .prepare<[number], string>("SELECT body ->> 'at' FROM audit_events WHERE seq = ?")
@@ -60,6 +64,9 @@ export function createAuditLog(db: Database, now: () => number): AuditLog {
 
   function indexRelease(draft: EventDraft, state: SessionState, at: string): void {
     const { event, names, session, contents } = draft;
+    if (event.type === 'session.opened' && event.continues) {
+      inheritExposures.run(session, size, at, event.continues);
+    }
     if (!('release' in event) || !event.release) return;
     for (const source of event.release.sources ?? []) {
       if (state.shownSources.has(source)) continue;

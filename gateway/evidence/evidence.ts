@@ -7,7 +7,9 @@ import { holdsAny } from '../formats/role-rules.ts';
 import { createCheckpoints } from './checkpoints.ts';
 import { keyHandlers } from './key-handlers.ts';
 import type { LedgerAccess } from './ledger-access.ts';
+import { listEvents } from './list-events.ts';
 import { createLogExport } from './log-export.ts';
+import { recallHandlers } from './recall.ts';
 import { createRegisters } from './registers.ts';
 import { createRetention } from './retention.ts';
 
@@ -32,6 +34,8 @@ export function createEvidence(access: LedgerAccess) {
 
   const handlers: Handlers<typeof evidenceOperations> = {
     ...keyHandlers(access),
+    ...recallHandlers(access),
+    'audit.list': listEvents(access),
     'register.export': ({ session, ...choice }, caller) =>
       retention.whilePaused(async () => {
         checkMayExport(caller.user, session);

@@ -26,8 +26,9 @@ CREATE TABLE audit_exposures (
   name TEXT NOT NULL,
   seq INTEGER NOT NULL,
   at TEXT NOT NULL,
-  PRIMARY KEY (kb, source, session)
+  PRIMARY KEY (session, source)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX audit_exposures_by_source ON audit_exposures (kb, source);
 
 -- Releases of document passages, so that an exporter can attach them. They expire as transcripts do.
 CREATE TABLE audit_passages (

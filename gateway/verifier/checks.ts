@@ -59,7 +59,3 @@ export function failureIn(error: unknown): Check {
   if (error instanceof Stop) return error.check;
   throw error;
 }
-
-export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
-}

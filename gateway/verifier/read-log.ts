@@ -1,6 +1,7 @@
 import { toErrorBody } from '../contract/errors.ts';
 import type { AuditEvent } from '../contract/event.ts';
 import { isJsonObject, type JsonObject } from '../contract/json.ts';
+import { counted } from '../formats/describe-event.ts';
 import * as files from '../formats/evidence-files.ts';
 import { tallyExposure } from '../formats/exposure.ts';
 import { isSignedBy } from '../formats/keys.ts';
@@ -8,7 +9,7 @@ import { isLasting } from '../formats/lasting-events.ts';
 import { grow, rootOf, type Hash } from '../formats/merkle.ts';
 import { sealStatement } from '../formats/statements.ts';
 import { parseStrictJson } from '../formats/strict-json.ts';
-import { counted, fail, failAt, passed, type Check } from './checks.ts';
+import { fail, failAt, passed, type Check } from './checks.ts';
 import { openEntry } from './entries.ts';
 import { openWritten, splitWritten, typeOfWritten } from './written-entry.ts';
 import { readRegister } from './read-register.ts';

@@ -1,5 +1,5 @@
-import type { Exposure } from '../formats/exposure.ts';
-import { counted } from './checks.ts';
+import { counted, describeActor, describeEvent, inWords } from '../formats/describe-event.ts';
+import { nameIn, type Exposure } from '../formats/exposure.ts';
 import type { Report } from './report.ts';
 
 // The words that the CLI, the screen and the PDF share.
@@ -44,9 +44,7 @@ export function exposureFacts({ calls, releases, ...exposure }: Exposure): Fact[
   return present({
     Calls: `${calls.allow} allowed, ${calls.needs_approval} sent for approval, ${calls.deny} denied`,
     Approvals: String(exposure.approvals),
-    Outcomes: outcomes
-      .map(([status, count]) => `${count} ${status.replaceAll('_', ' ')}`)
-      .join(', '),
+    Outcomes: outcomes.map(([status, count]) => `${count} ${inWords(status)}`).join(', '),
     Shown: `${counted(releases.count, 'release')}: ${amounts.join(', ')}`,
     Sources: exposure.sources.map(({ name }) => name).join(', ') || 'none',
     Types: exposure.types.join(', '),
@@ -54,4 +52,20 @@ export function exposureFacts({ calls, releases, ...exposure }: Exposure): Fact[
     Masked: exposure.masked.join(', '),
     'Kept back': `${counted(releases.withheld, 'item')} withheld, ${releases.redactions} redacted`,
   });
+}
+
+/** One row for each event: its position, its time, who acted, and what they did. */
+export function timelineRows({ timeline = [], users = {} }: Report): string[][] {
+  return timeline.map((shown) => {
+    const { seq, at, actor } = shown.event;
+    const card = nameIn(shown.manifest, 'description');
+    const what = describeEvent(shown) + (card ? `: ${card}` : '');
+    return [String(seq), at, describeActor(actor, users), what];
+  });
+}
+
+export function omittedNote({ omitted }: Report): string | undefined {
+  return omitted
+    ? `${counted(omitted, 'earlier event was', 'earlier events were')} checked too.`
+    : undefined;
 }

@@ -2,8 +2,11 @@ import { showDone } from '../components/toasts.tsx';
 import { call } from '../gateway/call.ts';
 import { saveText } from '../gateway/files.ts';
 
-export async function exportRegister(session: string): Promise<void> {
-  const register = await call('register.export', { session });
+export async function exportRegister(
+  session: string,
+  attach?: { manifests: boolean; passages: boolean },
+): Promise<void> {
+  const register = await call('register.export', { session, ...attach });
   const path = await saveText({
     title: 'Export the exposure register',
     suggestedName: `register-${session}.json`,

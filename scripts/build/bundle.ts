@@ -6,6 +6,7 @@ import { build } from 'vite';
 import { SAMPLE } from '../../gateway/transports/sample-knowledgebase.ts';
 import { OUT } from '../setup/checkout.js';
 import { TARGETS } from './ensure-built.ts';
+import { buildOfflineVerifier } from './offline-verifier.ts';
 
 /** A process that started on an older build still loads that build's chunks when it needs them. */
 const KEEP_OLD_CHUNKS_MS = 24 * 60 * 60 * 1000;
@@ -44,6 +45,7 @@ try {
     await build(config?.[target]);
     if (target === 'main')
       fs.cpSync(SAMPLE.folder, path.join(built, 'sample'), { recursive: true });
+    if (target === 'renderer') await buildOfflineVerifier(built);
     publish(built, path.join(OUT, target));
   }
 } finally {

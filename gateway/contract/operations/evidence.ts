@@ -1,6 +1,9 @@
 import { z } from 'zod';
+import { actionStatus, step, tier } from '../action.ts';
+import { envelope, type AuditEvent } from '../event.ts';
 import { jsonObject } from '../json.ts';
-import { count, digest, filePath, id, instant, nothing } from '../names.ts';
+import { EVIDENCE_LIMITS } from '../limits.ts';
+import { count, digest, filePath, id, instant, nothing, plainName } from '../names.ts';
 import { inPerson, live, read } from '../operation.ts';
 import { ADMINS, AUDITORS, EVERYONE } from '../roles.ts';
 
@@ -85,4 +88,73 @@ export const keyOperations = {
   }),
 };
 
-export const evidenceOperations = { ...exportOperations, ...keyOperations };
+const auditEvent = envelope.loose() as unknown as z.ZodType<AuditEvent, AuditEvent>;
+
+const recalledChange = z.strictObject({
+  id,
+  operation: z.string(),
+  status: actionStatus,
+  tier,
+  description: z.string().optional(),
+  /** Whether the plan takes it back. */
+  inPlan: z.boolean(),
+});
+
+export const inquiryOperations = {
+  'audit.list': read({
+    summary: 'Events of the audit log, newest first. With `action`, the lineage of one action.',
+    system,
+    roles: AUDITORS,
+    exempt: true,
+    input: z.strictObject({
+      session: id.optional(),
+      action: id.optional(),
+      actor: z.string().max(200).optional().describe('A user id, `system`, or `agents`'),
+      types: z.array(z.string().max(100)).max(50).optional().describe('Types, or how they start'),
+      verdict: z.enum(['allow', 'needs_approval', 'deny']).optional(),
+      before: count.optional(),
+      limit: z.int().min(1).max(EVIDENCE_LIMITS.pageEvents).default(100),
+    }),
+    result: z.strictObject({
+      events: z.array(z.strictObject({ event: auditEvent, names: jsonObject.optional() })),
+      /** From id to name. */
+      users: z.record(z.string(), z.string()),
+      size: count,
+      prunedBefore: count,
+    }),
+  }),
+  'recall.sources': read({
+    summary: 'Every source that an agent has been shown, with its number of sessions.',
+    system,
+    roles: AUDITORS,
+    exempt: true,
+    input: nothing,
+    result: z.strictObject({
+      sources: z.array(z.strictObject({ kb: z.string(), source: z.string(), sessions: count })),
+    }),
+  }),
+  'recall.get': read({
+    summary:
+      'The sessions that were shown a source, their changes since, and a plan to undo those.',
+    system,
+    roles: AUDITORS,
+    exempt: true,
+    input: z.strictObject({ kb: plainName, source: z.string().min(1).max(4096) }),
+    result: z.strictObject({
+      sessions: z.array(
+        z.strictObject({
+          id,
+          owner: z.string(),
+          firstShownAt: instant,
+          changes: z.array(recalledChange),
+        }),
+      ),
+      /** The input for `plan.submit`, newest change first. Absent if there is nothing to undo. */
+      plan: z.strictObject({ steps: z.array(step) }).optional(),
+      /** Older changes that did not fit in one plan. Recall again once it has run. */
+      beyondPlan: count,
+    }),
+  }),
+};
+
+export const evidenceOperations = { ...exportOperations, ...keyOperations, ...inquiryOperations };

@@ -1,10 +1,11 @@
 import type { AuditEvent } from '../../contract/event.ts';
 import { isJsonObject } from '../../contract/json.ts';
 import { RECOVERY_ACTOR } from '../../contract/names.ts';
+import { counted } from '../../formats/describe-event.ts';
 import { digestOf } from '../../formats/digest.ts';
 import type { NamedEvent } from '../../formats/evidence-files.ts';
 import { releaseIn } from '../../formats/exposure.ts';
-import { counted, failAt, passed, type Check } from '../checks.ts';
+import { failAt, passed, type Check } from '../checks.ts';
 import { followActions, type Rules } from './actions.ts';
 import { noteOn } from './notes.ts';
 import { followPeople, type EventOf, type SessionState } from './people.ts';

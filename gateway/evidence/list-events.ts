@@ -1,0 +1,61 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import type { Handlers } from '../contract/handlers.ts';
+import { EVIDENCE_LIMITS } from '../contract/limits.ts';
+import { agentActor } from '../contract/names.ts';
+import type { inquiryOperations } from '../contract/operations/evidence.ts';
+import type { NamedEvent } from '../formats/evidence-files.ts';
+import { nameIn } from '../formats/exposure.ts';
+import type { LedgerAccess } from './ledger-access.ts';
+import { parseRow, SELECT_ROWS, storedEvents, type EventRow } from './stored-events.ts';
+
+const MATCHES = `seq >= @from AND seq < @to AND body IS NOT NULL
+  AND (@action IS NULL OR (instr(body, @action) AND body ->> 'action' = @action))
+  AND (@actor IS NULL OR instr(body ->> 'actor', @actor) = 1 AND
+       (@isPrefix OR body ->> 'actor' = @actor))
+  AND (@verdict IS NULL OR body ->> 'verdict' = @verdict)
+  AND (@types IS NULL OR EXISTS
+       (SELECT 1 FROM json_each(@types) WHERE instr(body ->> 'type', value) = 1))
+  ORDER BY seq DESC LIMIT @limit`;
+
+/** The hot path keeps no index for these filters, so the log is searched a slice at a time. */
+export function listEvents({
+  db,
+  log,
+}: LedgerAccess): Handlers<typeof inquiryOperations>['audit.list'] {
+  const stored = storedEvents(db);
+  const selectAll = db.prepare<object, EventRow>(`${SELECT_ROWS} WHERE ${MATCHES}`);
+  const selectOfSession = db.prepare<object, EventRow>(
+    `${SELECT_ROWS} WHERE session = @session AND ${MATCHES}`,
+  );
+
+  function userNames(): Record<string, string> {
+    const named = stored.lasting('user.set').map(({ row, event }) => {
+      const name = nameIn(parseRow(row)?.names, 'user') ?? event.user;
+      return [event.user, name] as const;
+    });
+    return Object.fromEntries(named);
+  }
+
+  return async ({ session, action, actor, types, verdict, before, limit }) => {
+    const size = log.mark();
+    const filter = {
+      session,
+      action,
+      verdict,
+      actor: actor === 'agents' ? agentActor('') : actor,
+      isPrefix: Number(actor === 'agents'),
+      types: types && JSON.stringify(types),
+    };
+    const select = session ? selectOfSession : selectAll;
+    const events: NamedEvent[] = [];
+    for (let to = Math.min(before ?? size, size); to > 0; await yieldToOthers()) {
+      const from = Math.max(to - EVIDENCE_LIMITS.scanBatch, 0);
+      const rows = select.all({ ...filter, from, to, limit: limit - events.length });
+      events.push(...rows.flatMap((row) => parseRow(row) ?? []));
+      const reachedItsCall = action !== undefined && events.at(-1)?.event.type === 'call';
+      if (events.length === limit || reachedItsCall) break;
+      to = from;
+    }
+    return { events, users: userNames(), size, prunedBefore: stored.prunedBefore() };
+  };
+}
