@@ -1,9 +1,10 @@
 const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu;
 /** Scripts that put no spaces between words. Each character is indexed, and sought in pairs. */
 const UNSPACED = /([\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}ー]\p{M}*)/gu;
-/** Lucene's English stop words. */
+const UNSPACED_RUN = new RegExp(`${UNSPACED.source}+`, 'gu');
+/** Lucene's English stop words, and those that only make a question or a tense. */
 const STOP_WORDS = new Set(
-  'a an and are as at be but by for if in into is it no not of on or such that the their then there these they this to was will with'.split(
+  'a an and are as at be but by for if in into is it no not of on or such that the their then there these they this to was will with what which who when where why how do does did has have had were been can from than'.split(
     ' ',
   ),
 );
@@ -17,11 +18,16 @@ function wordsOf(text: string): string[] {
   return searchableText(text).toLowerCase().match(WORD) ?? [];
 }
 
-/** A code such as RO-20221108, or two characters of an unspaced script, count more side by side. */
-function phrasesIn(chunk: string): string[] {
-  const words = wordsOf(chunk);
-  if (chunk.search(UNSPACED) >= 0) return words.slice(1).map((word, at) => `${words[at]} ${word}`);
-  return words.length > 1 && /\d/.test(chunk) ? [words.join(' ')] : [];
+/** A code such as RO-20221108 counts more with its parts side by side. */
+function codesIn(query: string): string[] {
+  const chunks = query.split(/\s+/).filter((chunk) => /\d{3}/.test(chunk));
+  return chunks.map((chunk) => wordsOf(chunk).join(' '));
+}
+
+function pairsIn(run: string): string[] {
+  const characters = wordsOf(run);
+  if (characters.length === 1) return characters;
+  return characters.slice(1).map((second, at) => `${characters[at]} ${second}`);
 }
 
 /**
@@ -29,13 +35,15 @@ function phrasesIn(chunk: string): string[] {
  * quotes, so nothing that was typed is syntax. Returns nothing if there is nothing to look for.
  */
 export function matchExpression(query: string): string | undefined {
-  const words = wordsOf(query);
+  const words = wordsOf(query.replace(UNSPACED, ' '));
   const telling = words.filter((word) => !STOP_WORDS.has(word));
   const quoted = query.match(/["“„][^"“”]+["”“]/g) ?? [];
   const terms = new Set([
     ...(telling.length > 0 ? telling : words),
-    ...query.split(/\s+/).flatMap(phrasesIn),
-    ...quoted.map((phrase) => wordsOf(phrase).join(' ')).filter(Boolean),
+    ...codesIn(query),
+    ...(query.match(UNSPACED_RUN) ?? []).flatMap(pairsIn),
+    ...quoted.map((phrase) => wordsOf(phrase).join(' ')),
   ]);
+  terms.delete('');
   return terms.size > 0 ? [...terms].map((term) => `"${term}"`).join(' OR ') : undefined;
 }

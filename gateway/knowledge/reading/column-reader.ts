@@ -32,7 +32,9 @@ const ON_REQUEST: CellFormat[] = [
 ];
 
 export function namesADate(header: string): boolean {
-  return /(?<!to )\b(?:date|dt|dob|datum|fecha)\b/.test(headerWords(header).join(' '));
+  return /(?<!to )\b(?:date|dt|dob|datum|fecha)\b(?! (?:key|id|sk)$)/.test(
+    headerWords(header).join(' '),
+  );
 }
 
 function candidatesFor(name: string, choices: ReadingChoices, chosenType?: ColumnType) {

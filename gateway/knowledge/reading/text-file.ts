@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
-import { stat } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import { detect } from 'chardet';
 import { unreadable } from './refusal.ts';
 
@@ -13,14 +13,12 @@ export interface TextFile {
   chunks(): AsyncGenerator<{ text: string; fractionDone: number }>;
 }
 
-function readChunks(path: string): AsyncIterable<Buffer> {
-  return createReadStream(path, { highWaterMark: CHUNK_BYTES });
-}
+type Chunks = AsyncIterable<Buffer> | Buffer[];
 
 /** The first stretch of the file that is not UTF-8, which may lie far from the top. */
-async function findForeignBytes(path: string): Promise<Buffer | undefined> {
+async function findForeignBytes(chunks: Chunks): Promise<Buffer | undefined> {
   let carried: Buffer = Buffer.alloc(0);
-  for await (const chunk of readChunks(path)) {
+  for await (const chunk of chunks) {
     const bytes = carried.length ? Buffer.concat([carried, chunk]) : chunk;
     const end = bytes.findLastIndex((byte) => byte < ASCII_LIMIT || byte >= 0xc0);
     if (end < 0 || !isUtf8(bytes.subarray(0, end))) return bytes;
@@ -40,7 +38,10 @@ function createDecoder(encoding: string) {
 
 export async function openTextFile(path: string, chosenEncoding?: string): Promise<TextFile> {
   const { size } = await stat(path);
-  const foreign = chosenEncoding ? undefined : await findForeignBytes(path);
+  // A folder may hold thousands of small files, and opening a stream costs more than reading one.
+  const whole = size <= CHUNK_BYTES ? [await readFile(path)] : undefined;
+  const readChunks = (): Chunks => whole ?? createReadStream(path, { highWaterMark: CHUNK_BYTES });
+  const foreign = chosenEncoding ? undefined : await findForeignBytes(readChunks());
   const { encoding } = createDecoder(chosenEncoding ?? (foreign && detect(foreign)) ?? 'utf-8');
   const guessed = foreign && !encoding.startsWith('utf-');
 
@@ -55,7 +56,7 @@ export async function openTextFile(path: string, chosenEncoding?: string): Promi
       }
     }
     let doneBytes = 0;
-    for await (const bytes of readChunks(path)) {
+    for await (const bytes of readChunks()) {
       const text = decode(bytes);
       if (doneBytes === 0 && /^[^\0]{0,8}\0[^\0]?\0/.test(text)) {
         throw unreadable('The file does not hold text. If it is UTF-16, choose that encoding.');

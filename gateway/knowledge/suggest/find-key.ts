@@ -1,5 +1,6 @@
 import { READING_LIMITS } from '../../contract/limits.ts';
-import { likeness, namesAQuantity } from './names.ts';
+import { isDate } from '../ontology/convert.ts';
+import { likeness, namesAnOrdinal, namesAQuantity } from './names.ts';
 import type { SurveyedColumn, SurveyedType } from './surveyed-type.ts';
 
 /** A likeness from which a name is taken to mean the other. */
@@ -17,8 +18,19 @@ export function holdsIdentifiers(column: SurveyedColumn): boolean {
   return property.type === 'text' && sample.every(isShort);
 }
 
+export function holdsQuantities({ property, name }: SurveyedColumn): boolean {
+  return property.type === 'integer' && namesAQuantity(name);
+}
+
+function mayBeInKey(column: SurveyedColumn): boolean {
+  const fits = holdsIdentifiers(column) || isDate(column.property.type);
+  const isMeasure = holdsQuantities(column) && !namesAnOrdinal(column.name);
+  return fits && !isMeasure && !column.sample.includes(null);
+}
+
 function namesItsOwnType({ name, owner }: SurveyedColumn): boolean {
-  return name.stem.length === 0 || likeness(name.stem, owner.name.stem) >= SURE;
+  if (name.stem.length === 0) return name.marksIdentifier;
+  return likeness(name.stem, owner.name.stem) >= SURE;
 }
 
 function namesAnotherType({ name, owner }: SurveyedColumn, types: SurveyedType[]): boolean {
@@ -40,17 +52,9 @@ function subsets<Item>(items: Item[], size: number): Item[][] {
 function compositeCandidates(type: SurveyedType, isReference: (column: SurveyedColumn) => boolean) {
   const cost = (column: SurveyedColumn) => 2 + column.position + (isReference(column) ? 0 : 2);
   const total = (columns: SurveyedColumn[]) => columns.reduce((sum, each) => sum + cost(each), 0);
-  const eligible = type.columns.filter((column) => {
-    const isPeriodOrOrdinal = /^(?:year|quarter|month|week|day|line|seq|position|version)/.test(
-      column.name.stem.at(-1) ?? '',
-    );
-    const fits = holdsIdentifiers(column) || column.property.type.startsWith('date');
-    return (
-      fits && (isPeriodOrOrdinal || !namesAQuantity(column.name)) && !column.sample.includes(null)
-    );
-  });
+  const eligible = type.columns.filter(mayBeInKey);
   const tried = eligible.toSorted((a, b) => cost(a) - cost(b)).slice(0, COLUMNS_TRIED);
-  const parts = eligible.filter((column) => tried.includes(column) && !type.looksUnique([column]));
+  const parts = eligible.filter((column) => tried.includes(column) && !type.isUnique([column]));
   const sizes = Array.from({ length: MOST_PARTS - 1 }, (_unused, at) => at + 2);
   return sizes
     .flatMap((size) => subsets(parts, size))
@@ -58,31 +62,35 @@ function compositeCandidates(type: SurveyedType, isReference: (column: SurveyedC
     .sort((a, b) => total(a) - total(b));
 }
 
+/** A type that only pairs others is keyed by the pair, even if one side happens to be unique. */
+function pairingKeys(type: SurveyedType, references: SurveyedColumn[]): SurveyedColumn[][] {
+  const glued = type.name.stem.join('');
+  const inItsName = references.filter(({ name }) => glued.includes(name.stem.join('')));
+  const hasNothingElse = references.length === Object.keys(type.type.properties).length;
+  const parts = hasNothingElse ? references : inItsName;
+  return parts.length > 1 && parts.length <= MOST_PARTS ? [parts] : [];
+}
+
 /** Many columns are unique by chance, so candidates are tried in the order that people make keys. */
 export function findKey(type: SurveyedType, types: SurveyedType[]): SurveyedColumn[] {
+  const eligible = type.columns.filter(mayBeInKey);
+  const references = eligible.filter((column) => namesAnotherType(column, types));
   const isReference = (column: SurveyedColumn) =>
-    column.name.marksIdentifier || namesAnotherType(column, types);
-  const singles = type.columns.filter(
-    (column) => holdsIdentifiers(column) && !namesAQuantity(column.name),
+    column.name.marksIdentifier || references.includes(column);
+  const ids = eligible.filter(
+    (column) => column.name.marksIdentifier && !references.includes(column),
   );
-  const own = singles.filter((column) => !namesAnotherType(column, types));
-  const named = own.filter((column) => column.name.marksIdentifier && namesItsOwnType(column));
-  const likely = [
-    ...named.filter(({ name }) => name.stem.length <= type.name.stem.length),
-    ...type.columns.slice(0, 1).filter((first) => singles.includes(first) && isReference(first)),
-    ...own.filter(({ name }) => name.marksIdentifier),
-    ...type.columns
-      .slice(0, 1)
-      .filter((first) => singles.includes(first) || first.property.type.startsWith('date')),
-  ];
-  const fallback = singles.filter(
-    (column) => isReference(column) || (column.property.type === 'text' && namesItsOwnType(column)),
-  );
-  const candidates = [
-    ...likely.map((column) => [column]),
-    ...compositeCandidates(type, isReference),
-    ...fallback.map((column) => [column]),
-  ];
-  const promising = candidates.values().filter((columns) => type.looksUnique(columns));
+  const first = eligible.filter(({ position }) => position === 0);
+  const isOwnName = (column: SurveyedColumn) =>
+    namesItsOwnType(column) && column.name.stem.length <= type.name.stem.length;
+  const alone = (columns: SurveyedColumn[]) => columns.map((column) => [column]);
+  function* candidates() {
+    yield* alone(ids.filter(isOwnName));
+    yield* pairingKeys(type, references);
+    yield* alone([...new Set([...first.filter(isReference), ...ids, ...first])]);
+    yield* compositeCandidates(type, isReference);
+    yield* alone([...references, ...eligible.filter(isOwnName)]);
+  }
+  const promising = candidates().filter((columns) => type.looksUnique(columns));
   return promising.take(MOST_ATTEMPTS).find((columns) => type.isUnique(columns)) ?? [];
 }

@@ -1,5 +1,6 @@
-import { SURE } from './find-key.ts';
-import { likeness, namesAQuantity, roleLikeness } from './names.ts';
+import { holdsQuantities, SURE } from './find-key.ts';
+import { likeness, namesAnOrdinal } from './names.ts';
+import { roleLikeness } from './roles.ts';
 import type { SurveyedColumn } from './surveyed-type.ts';
 
 /** Real exports have a few orphans, which a link that is plainly named may carry. */
@@ -26,31 +27,42 @@ export interface Verdict {
 
 /** How surely `from` is named after the type of `to`, or after `to` itself. */
 export function nameLikeness(from: SurveyedColumn, to: SurveyedColumn): number {
-  const ofType = likeness(from.name.stem, to.owner.name.stem);
+  const { stem } = from.name;
+  const target = to.owner.name.stem;
+  // `status_id` on `tickets` is short for `ticket_status_id`.
+  const inFull = [...from.owner.name.stem, ...stem];
+  const isInFull =
+    stem.length > 0 && inFull.length === target.length && likeness(inFull, target) === 1;
   // Where two types have a key of one name, it belongs to the type that is named so too.
-  return Math.max(ofType, 0.95 * likeness(from.name.stem, to.name.stem));
+  return Math.max(likeness(stem, target), isInFull ? 0.97 : 0, 0.95 * likeness(stem, to.name.stem));
 }
 
-/** Small whole numbers lie inside any run of ids from 1, so there a match alone shows nothing. */
+/**
+ * From 0 to 1: how much it says that the values are found. Small whole numbers lie inside any run
+ * of ids from 1, so there they must also fill the run, or reach from one end of it to the other.
+ */
 function valuesTell({ from, to }: Guess): number {
-  const distinct = new Set(from.owner.valuesOf(from));
-  if (distinct.size < FEWEST_TELLING_VALUES) return 0;
-  if (
-    from.property.type === 'text' &&
-    [...distinct].some((value) => !/^[1-9]\d*$/.test(String(value)))
-  )
-    return 1;
-  const keys = to.owner.spreadOf(to);
-  const [least, most] = [Number(keys.least), Number(keys.most)];
-  const span = most - least + 1;
-  if (least >= 100 || span > 4 * keys.distinct)
-    return from.name.marksIdentifier || distinct.size > 5 ? 1 : 0;
-  const own = from.owner.spreadOf(from);
-  const reach = (Number(own.most) - Number(own.least) + 1) / span;
-  const coverage = own.distinct / keys.distinct;
-  const fillsIt = coverage === 1 && keys.distinct >= (from.name.marksIdentifier ? 4 : 13);
-  const spansIt = keys.distinct >= 30 && reach >= 0.95 && from.name.marksIdentifier;
+  const values = [...new Set(from.owner.valuesOf(from))];
+  if (values.length < FEWEST_TELLING_VALUES) return 0;
+  const isCode = (value: unknown) => !/^(?:[1-9]\d*|.)$/.test(String(value));
+  if (from.property.type === 'text' && values.some(isCode)) return 1;
+
+  const { marksIdentifier } = from.name;
+  const [own, keys] = [from.owner.spreadOf(from), to.owner.spreadOf(to)];
+  if (own.most > keys.most) return 0;
+  const reach = (own.most - own.least + 1) / (keys.most - keys.least + 1);
+  const hasEnough = marksIdentifier || values.length > 5;
+  if (hasEnough && keys.least >= 100 && reach >= 0.5) return 0.6 + 0.4 * reach;
+  const hasGaps = keys.distinct < keys.most - keys.least + 1;
+  if (hasEnough && hasGaps && to.owner.densityOf(to, own) < 0.25) return 1;
+  const fillsIt = own.distinct === keys.distinct && keys.distinct >= (marksIdentifier ? 4 : 13);
+  const spansIt = reach >= 0.95 && keys.distinct > (marksIdentifier ? 30 : 100);
   return fillsIt || spansIt ? 0.5 * reach : 0;
+}
+
+function isFlag(column: SurveyedColumn): boolean {
+  const values = column.owner.valuesOf(column);
+  return !column.name.marksIdentifier && values.every((value) => value === 0 || value === 1);
 }
 
 /** A unique column that is not the key is a target only for a column that plainly names it. */
@@ -75,18 +87,19 @@ export function judgeLink(guess: Guess): Verdict | undefined {
 
   const isOwnType = from.owner === to.owner;
   const named = nameLikeness(from, to);
-  const isQuantity = from.property.type === 'integer' && namesAQuantity(from.name);
   // `order_number` beside `id` is a second name for the order, not a reference to another.
   const isAlias = isOwnType && from.owner.looksUnique([from]);
-  if (isAlias || (isQuantity && likeness(from.name.stem, to.owner.name.stem) < 1)) return undefined;
+  const isQuantity = holdsQuantities(from) && (isOwnType || named < 0.95);
+  if (isAlias || isQuantity || isFlag(from)) return undefined;
   if (named >= SURE) {
     const score = (1 + named) * share - (isOwnType ? 0.2 : 0);
     return { score, reason: 'the names agree', needs: SHARE_WHEN_NAMED };
   }
-  if (share < SHARE_OTHERWISE) return undefined;
+  const namesItsOwnType = likeness(from.name.stem, from.owner.name.stem) === 1;
+  if (share < SHARE_OTHERWISE || namesItsOwnType || namesAnOrdinal(from.name)) return undefined;
 
   const needs = SHARE_OTHERWISE;
-  const role = roleLikeness(from.name, to.owner.name, isOwnType);
+  const role = roleLikeness(from, to.owner);
   const told = valuesTell(guess);
   if (role > 0)
     return { score: role + told, reason: 'its name is a role that this type can fill', needs };

@@ -7,7 +7,7 @@ export interface Name {
   marksIdentifier: boolean;
 }
 
-function wordSet(words: string): Set<string> {
+export function wordSet(words: string): Set<string> {
   return new Set(words.split(' '));
 }
 
@@ -19,6 +19,9 @@ const STANDARD_CODE = wordSet(
   'sku isbn ean upc gtin iata icao iso vin isin ticker slug username login',
 );
 const GLUED_IDENTIFIER = /^(.{3,}?)(id|key|code|nummer|number|num|nr|no|cd)$/;
+const GLUED_WORD =
+  /^(.{3,})(line|item|type|status|group|detail|count|qty|total|price|size|level|rank|year|date)$/;
+const GLUED_RELATION = /^(.{3,}(?:ed|en|s))(by|to)$/;
 const GLUED_BY_CHANCE = wordSet(
   'paid unpaid prepaid valid invalid void liquid solid hybrid rapid fluid turkey hockey monkey casino piano barcode postcode zipcode',
 );
@@ -26,8 +29,9 @@ const TABLE_NOISE = wordSet(
   'tbl tb t dim fact dbo public stg raw lkp lookup master mst list export data table sheet',
 );
 const QUANTITY = wordSet(
-  'qty quantity count amount amt total sum price cost fee salary age year month day week quarter hour minute second duration length width height weight size level rank rating score star point stock unit percent pct rate priority position sequence seq line version capacity floor limit discount balance menge anzahl preis cantidad precio',
+  'qty quantity count amount amt total sum price cost fee salary age hour minute second duration length width height weight size level rank rating score star point stock unit percent pct rate priority capacity floor limit discount balance menge anzahl preis cantidad precio',
 );
+const ORDINAL = wordSet('year quarter month week day line sequence seq position version');
 const IRREGULAR: Record<string, string> = { people: 'person', children: 'child', men: 'man' };
 
 /** It need not be English, only the same for a word and its plural. */
@@ -35,6 +39,12 @@ function singular(word: string): string {
   if (Object.hasOwn(IRREGULAR, word)) return IRREGULAR[word] ?? word;
   if (word.length <= 3) return word;
   return word.replace(/ies$/, 'y').replace(/(?<=[sxh])es$|(?<![su])s$/, '');
+}
+
+/** Parts `orderlines` and `createdby`, so that neither passes for a longer form of its start. */
+function stemsOf(word: string): string[] {
+  const one = singular(word);
+  return (GLUED_WORD.exec(one) ?? GLUED_RELATION.exec(one))?.slice(1) ?? [one];
 }
 
 function nameOf(words: string[]): Name {
@@ -46,7 +56,9 @@ function nameOf(words: string[]): Name {
   // "Number of rooms" is a count.
   const counts =
     /^(?:num|number|no|nr|nbr)$/.test(split[0] ?? '') && /^of$|s$/.test(split[1] ?? '');
-  const stem = split.filter((word) => !IDENTIFIER.has(word) && !/^\d+$/.test(word)).map(singular);
+  const stem = split
+    .filter((word) => !IDENTIFIER.has(word) && !/^\d+$/.test(word))
+    .flatMap(stemsOf);
   return {
     stem: counts ? [...stem, 'count'] : stem,
     marksIdentifier:
@@ -58,7 +70,7 @@ function nameOf(words: string[]): Name {
 export function typeName(name: string): Name {
   const words = headerWords(name.split('.').at(-1) ?? name).filter((word) => !/^\d+$/.test(word));
   const telling = words.filter((word) => !TABLE_NOISE.has(word));
-  const all = (telling.length > 0 ? telling : words).map(singular);
+  const all = (telling.length > 0 ? telling : words).flatMap(stemsOf);
   const stem = all.filter((word) => !IDENTIFIER.has(word));
   return { stem: stem.length > 0 ? stem : all, marksIdentifier: false };
 }
@@ -69,11 +81,19 @@ export function columnNames(names: string[]): Name[] {
   const prefix = words[0]?.[0] ?? '';
   const isShared = words.length > 1 && words.every((each) => each.length > 1 && each[0] === prefix);
   const isPrefixed = isShared && prefix.length <= 4 && !IDENTIFIER.has(prefix);
-  return words.map((each) => nameOf(isPrefixed ? each.slice(1) : each));
+  return words.map((each) => {
+    const short = nameOf(isPrefixed ? each.slice(1) : each);
+    return short.stem.length > 0 ? short : nameOf(each);
+  });
 }
 
 export function namesAQuantity({ stem, marksIdentifier }: Name): boolean {
-  return !marksIdentifier && stem.some((word) => QUANTITY.has(word));
+  return !marksIdentifier && stem.some((word) => QUANTITY.has(word) || ORDINAL.has(word));
+}
+
+/** A number that counts off periods or lines, and so may be part of a key. */
+export function namesAnOrdinal({ stem }: Name): boolean {
+  return ORDINAL.has(stem.at(-1) ?? '');
 }
 
 /** As `cust` is of `customer`, `dept` of `department`, and `kunde` of `kunden`. */
@@ -113,27 +133,4 @@ export function likeness(column: string[], target: string[]): number {
     initials.length > 1 && column.at(-1) === initials ? 0.7 : 0,
     0.55 * anyWord,
   );
-}
-
-const STAFF = wordSet(
-  'employee emp staff worker personnel associate agent mitarbeiter empleado employe',
-);
-const PEOPLE = wordSet('user person member account contact benutzer usuario');
-const ROLE = wordSet(
-  'manager mgr boss supervisor mentor rep representative salesperson salesman owner assignee author creator approver reviewer reporter requester sender recipient head lead leader operator technician clerk cashier chef vorgesetzter jefe responsable',
-);
-const SAME_KIND = wordSet('parent previous prev next predecessor successor reply duplicate');
-
-/** How well a column that names a role, such as `approved_by` or `parent`, fits a type. */
-export function roleLikeness({ stem }: Name, target: Name, isOwnType: boolean): number {
-  if (stem.some((word) => SAME_KIND.has(word))) return isOwnType ? 0.75 : 0;
-  const last = stem.at(-1) ?? '';
-  const isRelation =
-    stem.length > 1 &&
-    (last === 'by' || (last === 'to' && !/^(?:ship|bill|sold|valid)/.test(stem[0] ?? '')));
-  if (!isRelation && !ROLE.has(last)) return 0;
-  const kind = target.stem.at(-1) ?? '';
-  if (STAFF.has(kind)) return isOwnType ? 0.75 : 0.7;
-  if (PEOPLE.has(kind)) return isOwnType ? 0.7 : 0.65;
-  return isOwnType ? 0.5 : 0;
 }

@@ -7,6 +7,8 @@ import type { Store } from '../store/store.ts';
 import { columnNames, type Name, typeName } from './names.ts';
 
 const SAMPLE_ROWS = 5000;
+/** Rows are sampled in short runs, as repeats such as the lines of one order lie together. */
+const RUN_ROWS = 4;
 const FEWEST_SAMPLED_VALUES = 100;
 /** Multiplicative hashing picks rows evenly without falling in step with a pattern in them. */
 const HASH_RANGE = 2 ** 32;
@@ -23,10 +25,10 @@ export interface SurveyedColumn {
 }
 
 export interface Spread {
-  filled: number;
   distinct: number;
-  least: Value;
-  most: Value;
+  /** With the values read as numbers. */
+  least: number;
+  most: number;
 }
 
 function remember<Result>(known: Map<string, Result>, key: string, compute: () => Result): Result {
@@ -64,7 +66,7 @@ export class SurveyedType {
       );
     const sql = properties.map(({ id }) => valueSql(this.#rows, id));
     const threshold = Math.ceil((HASH_RANGE * SAMPLE_ROWS) / Math.max(this.objects, 1));
-    const picked = `t.r % ${2 ** 31} * ${HASH_FACTOR} % ${HASH_RANGE} < ${threshold}`;
+    const picked = `t.r / ${RUN_ROWS} % ${2 ** 31} * ${HASH_FACTOR} % ${HASH_RANGE} < ${threshold}`;
     const sample = sql.length > 0 ? this.#select(sql.join(), [picked]) : [];
     const names = columnNames(properties.map(({ name }) => name));
     this.columns = properties.map((property, position) => ({
@@ -116,10 +118,16 @@ export class SurveyedType {
 
   spreadOf({ sql }: SurveyedColumn): Spread {
     return remember(this.#spreads, sql, () => {
-      const what = `count(${sql}), count(DISTINCT ${sql}), min(${sql}), max(${sql})`;
-      const [filled, distinct, least = null, most = null] = this.#select(what, [])[0] ?? [];
-      return { filled: Number(filled), distinct: Number(distinct), least, most };
+      const what = `count(DISTINCT ${sql}), min(${sql} + 0), max(${sql} + 0)`;
+      const [distinct = 0, least = 0, most = 0] = this.#select(what, []).flat().map(Number);
+      return { distinct, least, most };
     });
+  }
+
+  /** The share of the whole numbers from `least` to `most` that a unique column holds. */
+  densityOf({ sql }: SurveyedColumn, { least, most }: Spread): number {
+    const what = `sum(${sql} + 0 BETWEEN ? AND ?)`;
+    return Number(this.#select(what, [], '', least, most)[0]?.[0]) / (most - least + 1);
   }
 
   /** Which of the values the column holds, as text, so that 7 and "7" are one value. */
