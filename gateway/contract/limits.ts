@@ -13,7 +13,7 @@ export const GATE_LIMITS = {
   /** How long a preview or a run may hold its call before the caller gets a handle instead. */
   inlineMs: 10 * SECOND_MS,
   attemptDeadlineMs: 60 * MINUTE_MS,
-  attempts: 5,
+  attempts: 4,
   firstRetryMs: 250,
   waitingCardsPerSession: 1000,
   sessionKeySeconds: 28_800,
@@ -168,4 +168,25 @@ export const ANALYSIS_LIMITS = {
   workerIdleMs: MINUTE_MS,
   workerMs: MINUTE_MS,
   workerHeapMb: 1024,
+} as const;
+
+export const SAVED_LIMITS = {
+  /** Monitors, dashboards or workflows, in one knowledgebase. */
+  ofEachKind: 500,
+  tiles: 24,
+  chartPoints: 1000,
+  parameters: 20,
+  /** The objects or groups that one monitor remembers as matching. */
+  matches: 100_000,
+  defaultEveryMinutes: 60,
+  longestEveryMinutes: 31 * 24 * 60,
+  /** How many versions of main, and how many days, a monitor goes back to catch up. */
+  missedRuns: 100,
+  /** Writes within this time share one round of monitors. */
+  gatherMs: 250,
+  scheduleTickMs: 20 * SECOND_MS,
+  /** How long a read of alerts waits for the runs that are due. */
+  catchUpWaitMs: 5 * SECOND_MS,
+  alertsPerPage: 1000,
+  definitionsFileBytes: 32 * MB,
 } as const;

@@ -1,3 +1,4 @@
+import '../guard/network-guard.ts';
 import { type ErrorBody, SallyportError, toErrorBody } from '../contract/errors.ts';
 import { followParent } from './processes/follow-parent.ts';
 import { createJobs } from './processes/jobs.ts';
@@ -5,7 +6,8 @@ import type { FromChild, ToChild } from './processes/messages.ts';
 import { Shelf } from './store/shelf.ts';
 
 function send(message: FromChild): void {
-  if (process.connected) process.send?.(message);
+  // With a callback, a parent that has gone is no error. The watch on it ends this process.
+  process.send?.(message, () => undefined);
 }
 
 /** Another error's message may quote SQL, and so values, which must not reach an agent. */
@@ -43,7 +45,9 @@ function explain(error: unknown): ErrorBody {
   };
 }
 
-const shelf = new Shelf(process.argv[2] ?? '');
+// The gateway passes its own id, as it may die before this process has started.
+const [directory = '', parentId] = process.argv.slice(2);
+const shelf = new Shelf(directory);
 const jobs = createJobs(shelf, (progress) => send({ type: 'progress', progress }));
 
 async function serve({ job, input }: ToChild): Promise<void> {
@@ -65,5 +69,5 @@ process.on('disconnect', () => {
 });
 // Ctrl-C reaches the whole process group, and it is for the gateway to say when work ends.
 process.on('SIGINT', () => undefined);
-followParent();
+followParent(Number(parentId));
 send({ type: 'ready' });

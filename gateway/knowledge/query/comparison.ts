@@ -1,6 +1,7 @@
 import { SallyportError } from '../../contract/errors.ts';
 import type { Cell } from '../../contract/json.ts';
 import type { Comparison, Period } from '../../contract/knowledge/query.ts';
+import { KNOWLEDGE_LIMITS } from '../../contract/limits.ts';
 import { areAlike, isDate, isNumeric } from '../ontology/convert.ts';
 import {
   call,
@@ -52,6 +53,13 @@ export function textSearch(
   op: 'contains' | 'starts_with' | 'ends_with' | 'eq',
   text: string,
 ) {
+  // LIKE would stop reading the pattern at a NUL, and match on the part before it.
+  if (text.includes('\0') || text.length > KNOWLEDGE_LIMITS.formulaChars) {
+    throw new SallyportError(
+      'invalid_input',
+      `Text to search for can have ${KNOWLEDGE_LIMITS.formulaChars} characters at most, and no NUL.`,
+    );
+  }
   const escaped = text.toLowerCase().replace(/[\\%_]/g, '\\$&');
   const before = op === 'contains' || op === 'ends_with' ? '%' : '';
   const after = op === 'contains' || op === 'starts_with' ? '%' : '';

@@ -18,6 +18,8 @@ export interface Node extends Rows {
     /** At most one parent links to each of these. */
     fromOne: boolean;
   };
+  /** The filter fails where there is none, so SQLite may start the join from this end. */
+  isRequired?: boolean;
 }
 
 export function withAncestors(nodes: Iterable<Node>): Set<Node> {
@@ -166,7 +168,7 @@ export function joinedSql(root: Node, nodes: Iterable<Node>, conditions: string[
   const joins = [...withAncestors(nodes)].flatMap((node) => {
     if (!node.via) return [];
     const on = allOf([linkSql(node.via.parent, node.via.hop, node), keptSql(node)]);
-    return `LEFT JOIN ${node.table} ${node.alias} ON ${on}`;
+    return `${node.isRequired ? '' : 'LEFT'} JOIN ${node.table} ${node.alias} ON ${on}`;
   });
   return `FROM ${root.table} ${root.alias} ${joins.join(' ')} WHERE ${allOf([keptSql(root), ...conditions])}`;
 }

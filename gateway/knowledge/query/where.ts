@@ -1,9 +1,9 @@
-import type { QueryCondition } from '../../contract/knowledge/query.ts';
+import type { Comparison, QueryCondition } from '../../contract/knowledge/query.ts';
 import type { Hop } from '../ontology/links.ts';
 import { allOf, anyOf } from '../ontology/sql.ts';
 import { isIndexed, valueSql } from '../ontology/value-sql.ts';
 import { filterExpression } from './comparison.ts';
-import { type Joins, joinedSql, linkSql, type Node, nodeValueSql } from './joins.ts';
+import { type Joins, joinedSql, linkSql, type Node, nodeValueSql, withAncestors } from './joins.ts';
 
 /** A test, and the nodes that must be joined for it. */
 export interface Where {
@@ -32,6 +32,30 @@ function hasSomeSql(joins: Joins, near: Node, hops: Hop[], atEnd: (far: Node) =>
   return allOf([...filled(own), `(${own.join()}) IN (${found})`]);
 }
 
+const NEED_A_VALUE = [
+  'eq',
+  'lt',
+  'lte',
+  'gt',
+  'gte',
+  'in',
+  'contains',
+  'starts_with',
+  'ends_with',
+  'not_empty',
+];
+
+/** SQLite does not see by itself that LIKE, or a test on a corrected value, needs its object. */
+function markRequired(
+  joins: Joins,
+  start: Node,
+  { property, op, value, values = [] }: Comparison,
+): void {
+  const allowsEmpty = [value, ...values].some((each) => each === null || each === '');
+  const found = NEED_A_VALUE.includes(op) && !allowsEmpty && joins.findProperty(start, property);
+  if (found) for (const node of withAncestors([found.node])) node.isRequired = true;
+}
+
 export function compileWhere(
   joins: Joins,
   node: Node,
@@ -51,5 +75,6 @@ export function compileWhere(
     );
     return { sql: condition.has === 'some' ? some : `NOT ${some}`, nodes: [] };
   }
+  for (const condition of conditions) if ('op' in condition) markRequired(joins, node, condition);
   return combine(allOf, conditions.map(compile));
 }

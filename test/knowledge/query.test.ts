@@ -1,0 +1,168 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { beforeAll, expect, test } from 'vitest';
+import { link, useWorkspace } from './shop.ts';
+
+const fixture = useWorkspace();
+let shop;
+beforeAll(async () => void (shop = await fixture.shop()));
+const rowsOf = async (type, query) => (await shop.query(type, query)).rows;
+
+test('an aggregate counts each object once, whatever links are followed', async () => {
+  const freight = (property) => ({ fn: 'sum', property, as: 'freight' });
+  const value = (property) => ({ fn: 'sum', property, as: 'value' });
+  const totals = [{ freight: 35.75, value: 69 }];
+  expect(
+    await rowsOf('Lines', { aggregate: [freight('Orders.Freight'), value('Price * Units')] }),
+  ).toEqual(totals);
+  expect(
+    await rowsOf('Orders', { aggregate: [freight('Freight'), value('Lines.Price * Lines.Units')] }),
+  ).toEqual(totals);
+});
+
+test('groups by month and year, with having and sort', async () => {
+  const byMonth = { groupBy: [{ property: 'Placed', by: 'month', as: 'month' }] };
+  expect(
+    await rowsOf('Orders', { ...byMonth, having: [{ property: 'count', op: 'gt', value: 1 }] }),
+  ).toEqual([{ month: '2024-02', count: 2 }]);
+  expect(
+    await shop.query('Customers', {
+      groupBy: [{ property: 'Orders.Placed', by: 'year' }],
+      aggregate: [{ fn: 'count', property: 'Orders' }],
+      sort: [{ by: 'count_Orders', direction: 'desc' }],
+      limit: 1,
+    }),
+  ).toMatchObject({ rows: [{ 'Orders.Placed_year': 2024, count_Orders: 3 }], total: 3 });
+});
+
+test('finds objects with no linked object', async () => {
+  expect(
+    await shop.column('Customers', 'Id', { where: [{ link: 'Orders', has: 'none' }] }),
+  ).toEqual([3]);
+  expect(
+    await shop.column('Customers', 'Id', { where: [{ link: 'Orders.Lines', has: 'none' }] }),
+  ).toEqual([3, 4]);
+});
+
+test('compares with relative dates, and takes a day to include its times', async () => {
+  const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString().slice(0, 10);
+  const kb = await fixture.kb({
+    'T.csv': `Id,At,Ok\n1,${daysAgo(40)} 10:00,true\n2,${daysAgo(5)} 23:59,false\n`,
+  });
+  const ids = (condition) => kb.column('T', 'Id', { where: [{ property: 'At', ...condition }] });
+  expect(await ids({ op: 'gte', relative: { amount: -1, unit: 'month' } })).toEqual([2]);
+  expect(await ids({ op: 'lte', value: daysAgo(5) })).toEqual([1, 2]);
+  expect(await ids({ op: 'lt', value: `${daysAgo(5)}T12:00:00` })).toEqual([1]);
+  expect(
+    await kb.column('T', 'Ok', { where: [{ property: 'Ok', op: 'eq', value: true }] }),
+  ).toEqual([true]);
+});
+
+test('names the links within a type, and a second link between two types', async () => {
+  const kb = await fixture.kb(
+    { 'Staff.csv': 'Id,Name,Boss\n1,Ada,\n2,Bea,1\n', 'Jobs.csv': 'Maker,Checker\n2,1\n' },
+    [
+      link('Staff', 'Boss', 'Staff', 'Id'),
+      link('Jobs', 'Maker', 'Staff', 'Id'),
+      link('Jobs', 'Checker', 'Staff', 'Id'),
+    ],
+  );
+  const { links } = await kb.run('ontology.get');
+  expect(links.map(({ name, reverseName }) => [name, reverseName])).toEqual([
+    ['Boss', 'Staff by Boss'],
+    ['Staff', 'Jobs'],
+    ['Checker', 'Jobs by Checker'],
+  ]);
+  expect(await kb.column('Jobs', 'Staff.Boss.Name')).toEqual(['Ada']);
+  expect(await kb.column('Staff', 'Staff by Boss.Name')).toEqual(['Bea', null]);
+});
+
+test("a caller's text is only ever a value", async () => {
+  const values = [`'; DROP TABLE source; --`, '%', '_', '\\'];
+  for (const value of values) {
+    for (const op of ['eq', 'contains']) {
+      expect(
+        (await shop.query('Customers', { where: [{ property: 'Name', op, value }] })).total,
+      ).toBe(0);
+    }
+  }
+});
+
+test('a query that cannot be answered says why', async () => {
+  const where = (condition) => ({ where: [{ property: 'Freight', ...condition }] });
+  const cases = [
+    [{ select: ['Customers.Town'] }, /no property "Town" on Customers. Choose from: Id, Name/],
+    [
+      { where: [{ link: 'Clients', has: 'some' }] },
+      /no link "Clients" from Orders. Choose from: Customers, Lines/,
+    ],
+    [where({ op: 'gt', value: 'lots' }), /must be a number/],
+    [where({ op: 'contains', value: '1\0x' }), /no NUL/],
+    [where({ op: 'gt' }), /exactly one of/],
+    [where({ op: 'gt', other: 'Placed' }), /compares number with date/],
+    [{ aggregate: [{ fn: 'sum', property: 'Code' }] }, /needs a number/],
+    [{ select: ['sum(Freight)'] }, /use "aggregate"/],
+    [{ select: ['(Freight'] }, /not closed/],
+    [{ select: ['Freight', 'Freight'] }, /same name/],
+    [{ select: [`${'('.repeat(900)}1${')'.repeat(900)}`] }, /nest 32 deep/],
+    [{ select: [`${'Customers.Orders.'.repeat(7)}Code`] }, /12 links at most/],
+  ];
+  for (const [query, cause] of cases)
+    await expect(shop.query('Orders', query)).rejects.toThrow(cause);
+});
+
+test('resolves a name or a key to objects', async () => {
+  const resolve = async (text) => (await shop.run('ontology.resolve', { text })).matches;
+  expect(await resolve('birch gmbh')).toEqual([
+    { type: 'Customers', key: 'Id = 2', property: 'Name', value: 'Birch GmbH', match: 'exact' },
+  ]);
+  expect((await resolve('12'))[0]).toMatchObject({ type: 'Orders', key: 'OrderId = 12' });
+  expect(await resolve('nobody')).toEqual([]);
+});
+
+test('profiles a property', async () => {
+  expect(await shop.run('ontology.profile', { type: 'Lines', property: 'Price' })).toEqual({
+    type: 'number',
+    objects: 4,
+    empty: 0,
+    distinct: 3,
+    range: [{ min: 2.5, max: 30, mean: 9.75 }],
+    commonest: [
+      { value: 2.5, count: 2 },
+      { value: 4, count: 1 },
+      { value: 30, count: 1 },
+    ],
+  });
+  expect((await shop.run('ontology.profile', { type: 'Orders', property: 'Freight' })).empty).toBe(
+    1,
+  );
+});
+
+test('sums up a knowledgebase', async () => {
+  expect(await shop.run('kb.describe')).toMatchObject({
+    objects: 12,
+    links: 2,
+    documents: 0,
+    types: [{ name: 'Customers', key: ['Id'], objects: 4 }, {}, {}],
+  });
+});
+
+test('exports every row, with text kept from becoming a formula', async () => {
+  const rows = Array.from({ length: 150 }, (_, id) => `${id},=cmd()`).join('\n');
+  const kb = await fixture.kb({ 'T.csv': `Id,Text\n${rows}\n` });
+  const file = (name) => path.join(fixture.workspace.folder, name);
+  expect(await kb.run('ontology.export', { type: 'T', path: file('out.csv') })).toMatchObject({
+    rows: 150,
+  });
+  expect(readFileSync(file('out.csv'), 'utf8')).not.toMatch(/,"?=cmd/);
+  await kb.run('ontology.export', {
+    type: 'T',
+    where: [{ property: 'Id', op: 'lt', value: 2 }],
+    path: file('out.xlsx'),
+  });
+  await kb.run('source.import', { path: file('out.xlsx') });
+  expect((await kb.query('out')).rows).toEqual([
+    { Id: 0, Text: '=cmd()' },
+    { Id: 1, Text: '=cmd()' },
+  ]);
+});
