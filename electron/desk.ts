@@ -9,6 +9,8 @@ import { openWorkspaceLink, type WorkspacePlace } from './workspace-link.ts';
 interface Outlets {
   /** To the page. */
   send: (event: WindowEvent) => void;
+  /** Starts the page again, so that nothing one person read or typed is left for the next. */
+  resetPage: () => void;
   /** To the desktop, even while the window is locked. */
   notify: (notice: Notice) => void;
 }
@@ -22,13 +24,14 @@ const GUEST_IDLE_MS = 5 * 60_000;
 const POLICY_OPERATIONS = ['policy.set', 'action.undo', 'plan.submit'];
 
 /** Who is at the window. It holds their tokens, which the page never sees, and the idle lock. */
-export function createDesk(place: WorkspacePlace, { send, notify }: Outlets) {
+export function createDesk(place: WorkspacePlace, { send, resetPage, notify }: Outlets) {
   const { home } = place;
   // When the process that owned the workspace has gone, its sign-ins went with it.
   const link = openWorkspaceLink(place, () => void signOut());
   let owner: Seat | undefined;
   let guest: Seat | undefined;
   let locked = false;
+  let shownTo: string | undefined;
   let idleTimer: NodeJS.Timeout | undefined;
   let guestTimer: NodeJS.Timeout | undefined;
 
@@ -38,7 +41,10 @@ export function createDesk(place: WorkspacePlace, { send, notify }: Outlets) {
   }
 
   async function announce() {
-    send({ type: 'window', state: await state() });
+    const leftBy = shownTo;
+    shownTo = owner?.name;
+    if (leftBy !== undefined && leftBy !== shownTo) resetPage();
+    else send({ type: 'window', state: await state() });
   }
 
   async function restartIdleTimer(seat: Seat) {
@@ -65,8 +71,7 @@ export function createDesk(place: WorkspacePlace, { send, notify }: Outlets) {
   }
 
   async function dismiss(seats: (Seat | undefined)[]) {
-    await Promise.allSettled(seats.map(async (seat) => seat?.leave()));
-    await announce();
+    await Promise.all([announce(), Promise.allSettled(seats.map(async (seat) => seat?.leave()))]);
   }
 
   function signOut() {
@@ -127,7 +132,10 @@ export function createDesk(place: WorkspacePlace, { send, notify }: Outlets) {
     lock,
     supplied: link.supplied,
     setUp: link.create,
-    restore: ({ backup, ...credentials }) => link.restore(backup, credentials),
+    async restore({ backup, ...credentials }) {
+      if (owner) throw new SallyportError('conflict', 'Sign out before you restore a backup.');
+      await link.restore(backup, credentials);
+    },
     recover: async ({ recoveryCode, proposal }) =>
       (await link.connection()).submit(recoveryCode, proposal),
     async signInGuest(credentials) {

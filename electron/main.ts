@@ -23,7 +23,8 @@ function run() {
     if (!window.isDestroyed()) window.webContents.send(EVENT_CHANNEL, event);
   }
   const notify = createNotifier(window, () => send({ type: 'command', command: 'inbox' }));
-  const desk = createDesk(installed, { send, notify });
+  const resetPage = () => window.isDestroyed() || window.webContents.reload();
+  const desk = createDesk(installed, { send, resetPage, notify });
 
   answerRequests(window, { ...desk.requests, ...fileDialogs(window, desk.outsideWorkspace) });
   installMenu({

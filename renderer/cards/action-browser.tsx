@@ -1,6 +1,6 @@
 import { ArrowDown } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { Action } from '../../gateway/contract/action.ts';
+import { type Action, isPending } from '../../gateway/contract/action.ts';
 import { StatusBadge } from '../components/badge.tsx';
 import { Button } from '../components/button.tsx';
 import { Exact } from '../components/exact.tsx';
@@ -11,9 +11,16 @@ import { formatBriefly } from '../text/format.ts';
 import { ActionCard, type CardProps } from './action-card.tsx';
 import { askerOf, titleOf } from './describe.ts';
 
-function LiveCard({ action, ...props }: CardProps & { leave: ReactNode }) {
-  const latest = useAction(action.id, action);
-  return <Loaded query={latest}>{(action) => <ActionCard action={action} {...props} />}</Loaded>;
+/** `next` is offered once nothing more is to be done about this card. */
+function LiveCard({ action, next, onReplaced }: CardProps & { next: ReactNode }) {
+  const isOpen = ({ status }: Action) => isPending(status) || status === 'manual_review_required';
+  return (
+    <Loaded query={useAction(action.id, action)}>
+      {(latest) => (
+        <ActionCard action={latest} onReplaced={onReplaced} leave={!isOpen(latest) && next} />
+      )}
+    </Loaded>
+  );
 }
 
 function Row({ action }: { action: Action }) {
@@ -50,10 +57,15 @@ export function ActionBrowser({ label, actions, queue, empty, onLoadMore }: Prop
     if (first) setShown(first);
     return empty;
   }
-  const decided = queue && !actions.some(({ id }) => id === shown.id);
-  const leave = decided && (
-    <Button autoFocus icon={first && ArrowDown} onPress={() => setShown(first)}>
-      {first ? 'Next card' : 'Done'}
+  const following = actions.find(({ id }) => id !== shown.id);
+  const next = queue && (
+    <Button
+      // Someone else may decide the card while this person is typing to the agent.
+      autoFocus={!document.activeElement?.closest('aside')}
+      icon={following && ArrowDown}
+      onPress={() => setShown(following)}
+    >
+      {following ? 'Next card' : 'Done'}
     </Button>
   );
   return (
@@ -75,7 +87,7 @@ export function ActionBrowser({ label, actions, queue, empty, onLoadMore }: Prop
         )}
       </div>
       <div>
-        <LiveCard key={shown.id} action={shown} onReplaced={setShown} leave={leave} />
+        <LiveCard key={shown.id} action={shown} onReplaced={setShown} next={next} />
       </div>
     </div>
   );

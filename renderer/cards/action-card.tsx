@@ -1,18 +1,18 @@
 import './cards.css';
 import type { ReactNode } from 'react';
-import type { Action, Manifest } from '../../gateway/contract/action.ts';
+import type { Action, Manifest, Step } from '../../gateway/contract/action.ts';
 import { Badge, StatusBadge } from '../components/badge.tsx';
 import { Callout } from '../components/callout.tsx';
 import { JsonDetails } from '../components/details.tsx';
 import { Exact } from '../components/exact.tsx';
 import { Facts } from '../components/facts.tsx';
 import { ImportReview } from '../knowledge/import-review.tsx';
-import { formatBytes, formatCount, formatInstant, humanise } from '../text/format.ts';
+import { nameOfClass } from '../text/commit-classes.ts';
+import { formatBytes, formatCount, formatInstant } from '../text/format.ts';
 import { CardFooter } from './card-footer.tsx';
 import { askerOf, titleOf } from './describe.ts';
 import { Diff } from './diff.tsx';
 import { Outcome } from './outcome.tsx';
-import { PlanSteps } from './plan-steps.tsx';
 
 function costOf({ seconds, diskBytes, credits }: Manifest['cost']): string {
   const parts = [
@@ -22,6 +22,10 @@ function costOf({ seconds, diskBytes, credits }: Manifest['cost']): string {
     credits && formatCount(credits, 'credit'),
   ];
   return parts.filter(Boolean).join(', ') || 'None estimated';
+}
+
+function stepsOf({ manifest }: Action): Step[] {
+  return manifest?.steps && manifest.steps.length > 1 ? manifest.steps : [];
 }
 
 function namesOf(names: string[]): ReactNode {
@@ -39,7 +43,7 @@ function Effect({ action, manifest, onReplaced }: CardProps & { manifest: Manife
           <Exact>{warning}</Exact>
         </Callout>
       ))}
-      {manifest.steps && <PlanSteps steps={manifest.steps} />}
+
       <ImportReview {...{ action, manifest, onReplaced }} />
       <Diff entries={diff} />
       <Facts
@@ -49,7 +53,7 @@ function Effect({ action, manifest, onReplaced }: CardProps & { manifest: Manife
           'Monitors affected': namesOf(touches.monitors),
           'Dashboards affected': namesOf(touches.dashboards),
           Cost: costOf(manifest.cost),
-          Kind: humanise(manifest.commitClass),
+          Kind: nameOfClass(manifest.commitClass),
           'Waits because': waiting && whyItWaits(action.rule),
           Expires: waiting && formatInstant(manifest.expiresAt),
         }}
@@ -66,6 +70,9 @@ function Effect({ action, manifest, onReplaced }: CardProps & { manifest: Manife
         </figure>
       )}
       <div>
+        {stepsOf(action).map((step, index) => (
+          <JsonDetails key={index} summary={`Step ${index + 1}: ${step.operation}`} value={step} />
+        ))}
         <JsonDetails summary={`Exact call: ${manifest.call.operation}`} value={manifest.call} />
         <JsonDetails
           summary={`Manifest: ${action.digest?.slice(0, 12)}`}
@@ -100,9 +107,12 @@ export interface CardProps {
 /** Everything on it comes from the frozen manifest, which is what an approver signs. */
 export function ActionCard({ leave, ...props }: CardProps & { leave?: ReactNode }) {
   const { action } = props;
+  const steps = stepsOf(action).length;
+  const branch = action.result?.branch;
   const origin = [
     `Asked by ${askerOf(action)}`,
     action.kb,
+    typeof branch === 'string' && `branch ${branch}`,
     action.createdAt && formatInstant(action.createdAt),
   ];
   return (
@@ -113,6 +123,7 @@ export function ActionCard({ leave, ...props }: CardProps & { leave?: ReactNode 
             <div className="row">
               <StatusBadge status={action.status} />
               {action.manifest && <Badge>Tier {action.tier}</Badge>}
+              {steps > 0 && <Badge>{steps} steps, all or nothing</Badge>}
               {action.manifest && (
                 <Badge>
                   {action.manifest.reversible ? 'Can be undone' : <strong>Cannot be undone</strong>}
@@ -127,7 +138,11 @@ export function ActionCard({ leave, ...props }: CardProps & { leave?: ReactNode 
             </p>
           </header>
           <Outcome action={action} />
-          {action.manifest && <Effect {...props} manifest={action.manifest} />}
+          {action.manifest ? (
+            <Effect {...props} manifest={action.manifest} />
+          ) : (
+            <JsonDetails summary={`Record: ${action.operation}`} value={action} />
+          )}
         </div>
       </div>
       <CardFooter key={action.id} {...props} leave={leave} />

@@ -10,6 +10,7 @@ import { useAsGuest } from '../gateway/use-action.ts';
 import { useHolds } from '../gateway/use-holds.ts';
 import type { CardProps } from './action-card.tsx';
 import { Decision } from './decision.tsx';
+import { isReversible } from './describe.ts';
 import { SettleDialog } from './settle-dialog.tsx';
 
 function NextStep({ action, onReplaced }: CardProps) {
@@ -47,7 +48,7 @@ function NextStep({ action, onReplaced }: CardProps) {
       </TaskButton>
     );
   }
-  if (status === 'executed' && action.manifest?.reversible && operator) {
+  if (status === 'executed' && isReversible(action) && operator) {
     return (
       <TaskButton icon={Undo2} task={() => propose('action.undo', { id })}>
         Undo…

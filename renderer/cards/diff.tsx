@@ -21,9 +21,11 @@ interface LineProps {
   before?: Cell;
   after: Cell;
   sample?: boolean;
+  /** It only counts the changes that the samples beneath it show. */
+  counts?: boolean;
 }
 
-function Line({ subject, before, after, sample }: LineProps) {
+function Line({ subject, before, after, sample, counts }: LineProps) {
   return (
     <tr className={sample ? 'diff-sample' : undefined}>
       <th scope="row">
@@ -32,16 +34,18 @@ function Line({ subject, before, after, sample }: LineProps) {
       {before !== undefined && (
         <td>
           <div className="diff-before">
-            <span>
-              <Side as="del" value={before} />
-            </span>
-            <ArrowRight aria-hidden />
+            {!counts && (
+              <>
+                <span>
+                  <Side as="del" value={before} />
+                </span>
+                <ArrowRight aria-hidden />
+              </>
+            )}
           </div>
         </td>
       )}
-      <td>
-        <Side as="ins" value={after} />
-      </td>
+      <td>{counts ? <span className="muted">{after}</span> : <Side as="ins" value={after} />}</td>
     </tr>
   );
 }
@@ -66,7 +70,11 @@ export function Diff({ entries }: { entries: DiffEntry[] }) {
           </thead>
           {shown.map(({ samples = [], before, ...entry }, index) => (
             <tbody key={index}>
-              <Line {...entry} before={onlyAdds ? undefined : before} />
+              <Line
+                {...entry}
+                before={onlyAdds ? undefined : before}
+                counts={before === null && samples.length > 0}
+              />
               {samples.map(({ object, ...values }, index) => (
                 <Line key={index} sample subject={object} {...values} />
               ))}

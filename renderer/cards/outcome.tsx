@@ -41,8 +41,8 @@ export function Outcome({ action }: { action: Action }) {
       return <Callout title="This was undone.">{approvalOf(action)}</Callout>;
     case 'manual_review_required':
       return (
-        <Callout tone="waiting" title="This may or may not have happened.">
-          {why} Look at the system that it was sent to, then record what you found.
+        <Callout tone="waiting" title="The outcome is unknown.">
+          {why}
         </Callout>
       );
     case 'failed':

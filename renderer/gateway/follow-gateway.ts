@@ -1,4 +1,3 @@
-import type { WindowState } from '../../gateway/contract/bridge.ts';
 import type { Notice } from '../../gateway/contract/notice.ts';
 import { bridge } from './bridge.ts';
 import { queryClient } from './query-client.ts';
@@ -29,17 +28,10 @@ function hear(notice: Notice) {
   if (ran || notice.type === 'alert') due = 'everything';
 }
 
-function moveTo(state: WindowState) {
-  const before = useWindowState.getState().window;
-  // Nothing that one person read or typed may be left for the next.
-  if (before?.user !== undefined && before.user !== state.user) location.reload();
-  else useWindowState.setState({ window: state });
-}
-
 /** Keeps what is on screen true to the ledger. */
 export function followGateway(): void {
   bridge.subscribe((event) => {
-    if (event.type === 'window') moveTo(event.state);
+    if (event.type === 'window') useWindowState.setState({ window: event.state });
     else if (event.type !== 'command') hear(event);
   });
   void readWindowState();

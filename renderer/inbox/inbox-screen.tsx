@@ -1,4 +1,3 @@
-import { useQueries } from '@tanstack/react-query';
 import { Hand, Inbox, SearchCheck, UserRoundCheck } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { ActionBrowser } from '../cards/action-browser.tsx';
@@ -9,10 +8,10 @@ import { Page, Screen } from '../components/screen.tsx';
 import { Empty, Loaded } from '../components/states.tsx';
 import { Tabs } from '../components/tabs.tsx';
 import { useAsGuest } from '../gateway/use-action.ts';
-import { operationQuery, useOperation } from '../gateway/use-operation.ts';
+import { useOperation } from '../gateway/use-operation.ts';
 import { useWindowState } from '../gateway/window-state.ts';
 import { formatNumber } from '../text/format.ts';
-import { isLive } from '../sessions/describe.ts';
+import { useAskingSessions } from './use-asking-sessions.ts';
 import { GrantRequests } from '../sessions/grant-dialog.tsx';
 
 function Counted({ label, count }: { label: string; count: number | undefined }) {
@@ -23,21 +22,11 @@ function Counted({ label, count }: { label: string; count: number | undefined })
   );
 }
 
-/** This person's open sessions whose agents have asked for a pre-approval. */
-function useAskingSessions() {
-  const user = useWindowState((state) => state.window?.user);
-  const sessions = useOperation('session.list', {}).data?.sessions ?? [];
-  const mine = sessions.filter((session) => session.owner === user && isLive(session));
-  const lists = useQueries({
-    queries: mine.map(({ id }) => operationQuery('preapproval.list', { session: id })),
-  });
-  return mine.filter((_, index) => lists[index]?.data?.requests.length);
-}
-
 export function InboxScreen() {
   const asking = useAskingSessions();
   const guest = useWindowState((state) => state.window?.guest);
-  const options = { asGuest: useAsGuest(), keepPrevious: true };
+  const asGuest = useAsGuest();
+  const options = { asGuest, keepPrevious: asGuest };
   const waiting = useOperation('approval.list', {}, options);
   const reviews = useOperation(
     'action.list',
@@ -46,6 +35,10 @@ export function InboxScreen() {
   );
   const [signingIn, setSigningIn] = useState(false);
   useEffect(() => endGuest, []);
+  // The card that a guest was reading may be one that the window's owner cannot.
+  const [visit, setVisit] = useState({ guest, count: 0 });
+  if (visit.guest !== guest)
+    setVisit({ guest, count: visit.count + (visit.guest === undefined ? 0 : 1) });
 
   const cards = (
     <Loaded query={waiting}>
@@ -99,12 +92,13 @@ export function InboxScreen() {
         Second approver…
       </Button>
     ) : (
-      <Button onPress={endGuest}>Hand back from {guest}</Button>
+      <Button onPress={endGuest}>Sign {guest} out</Button>
     );
 
   return (
     <Screen fill title="Inbox" actions={handOver}>
       <Tabs
+        key={visit.count}
         label="Queues"
         tabs={[
           {

@@ -1,7 +1,8 @@
 import type { ResultOf } from '../../gateway/contract/catalog.ts';
 import type { GrantTerms } from '../../gateway/contract/operations/approvals.ts';
 import { describeCondition } from '../../gateway/formats/describe-rule.ts';
-import { formatCount, humanise } from '../text/format.ts';
+import { nameOfClass } from '../text/commit-classes.ts';
+import { formatCount } from '../text/format.ts';
 
 export type Session = ResultOf<'session.list'>['sessions'][number];
 
@@ -18,5 +19,5 @@ export function describeTerms({ commitClass, when = [], uses }: GrantTerms): str
     ...when.map((condition) => `when ${describeCondition(condition)}`),
     uses && `up to ${formatCount(uses, 'time')}`,
   ];
-  return [humanise(commitClass), ...limits.filter(Boolean)].join(', ');
+  return [nameOfClass(commitClass), ...limits.filter(Boolean)].join(', ');
 }

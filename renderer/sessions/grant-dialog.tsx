@@ -11,10 +11,10 @@ import { showDone } from '../components/toasts.tsx';
 import { call } from '../gateway/call.ts';
 import { useOperation } from '../gateway/use-operation.ts';
 import { Conditions } from '../policy/conditions.tsx';
-import { humanise } from '../text/format.ts';
+import { nameOfClass } from '../text/commit-classes.ts';
 import { describeTerms, nameOf, type Session } from './describe.ts';
 
-const CLASSES = grantableClasses(catalog).map((id) => ({ id, label: humanise(id) }));
+const CLASSES = grantableClasses(catalog).map((id) => ({ id, label: nameOfClass(id) }));
 
 export function GrantDialog({
   session,

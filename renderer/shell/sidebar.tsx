@@ -13,6 +13,7 @@ import { Mark } from '../components/mark.tsx';
 import { Menu } from '../components/menu.tsx';
 import { useOperation } from '../gateway/use-operation.ts';
 import { useWindowState } from '../gateway/window-state.ts';
+import { useAskingSessions } from '../inbox/use-asking-sessions.ts';
 import { formatNumber } from '../text/format.ts';
 import { ACCOUNT_COMMANDS } from './commands.ts';
 import { goTo, showDialog, toggleDrawer, useNavigation } from './navigation.ts';
@@ -47,7 +48,8 @@ export function Sidebar() {
   const user = useWindowState((state) => state.window?.user) ?? '';
   const drawerOpen = useNavigation((state) => state.drawerOpen);
   const status = useOperation('workspace.status', {}).data;
-  const waiting = status ? status.waiting + status.inManualReview : 0;
+  const waiting =
+    useAskingSessions().length + (status ? status.waiting + status.inManualReview : 0);
   const badge = waiting > 0 && <Badge tone="waiting">{formatNumber(waiting)}</Badge>;
 
   return (

@@ -23,7 +23,7 @@ test('a second approver signs in once and works the queue, card by card', async 
     { steps },
     { reason: 'Already agreed\u202e <b>by the admin</b>' },
   );
-  await expect(card).toContainText('2 steps, run all or nothing');
+  await expect(card).toContainText('2 steps, all or nothing');
   await expect(card.getByRole('figure')).toContainText('Already agreedU+202E <b>by the admin</b>');
 
   // A card that arrives joins the list, and the one being read stays where it is.

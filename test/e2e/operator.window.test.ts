@@ -9,7 +9,7 @@ test('an operator corrects on a branch, promotes it and undoes it', async () => 
   const cell = (name) => w.page.getByRole('gridcell', { name, exact: true });
 
   await w.menu('palette');
-  await w.page.keyboard.type('vessels');
+  await w.fill({ Command: 'vessels' });
   await expect(w.page.getByRole('menuitem')).toHaveText(['Open the table Vessels']);
   await w.look('palette');
   await w.page.keyboard.press('Enter');

@@ -14,7 +14,11 @@ beforeEach(async () => {
   await workspace.gateway.close();
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'], shouldAdvanceTime: true });
   sent = [];
-  desk = createDesk(workspace, { send: (event) => sent.push(event), notify() {} });
+  desk = createDesk(workspace, {
+    send: (event) => sent.push(event),
+    resetPage: () => sent.push({ type: 'reset' }),
+    notify() {},
+  });
   await desk.requests.signIn(ADMIN);
 });
 afterEach(async () => {
@@ -88,5 +92,6 @@ test('a lock signs the guest out', async () => {
 test('a sign-in that ended elsewhere returns the window to the sign-in screen', async () => {
   await submit('user.sign_out');
   await expect(submit('user.list')).rejects.toMatchObject({ code: 'unauthenticated' });
-  expect(sent.at(-1).state.phase).toBe('signed_out');
+  expect(sent.at(-1)).toEqual({ type: 'reset' });
+  expect((await state()).phase).toBe('signed_out');
 });

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { afterAll, beforeAll, test } from 'vitest';
 import { ensureStarterModel } from '../../../scripts/setup/starter-model.ts';
 import { ADMIN } from '../../support/workspace.ts';
+import { verifierOn } from './verifier.ts';
 import { expect, openWindow, SLOW } from './window.ts';
 
 const PERSON = { ...ADMIN, name: 'Ada' };
@@ -164,6 +165,33 @@ export function mainJob({ folder, type, rows, value, approved, rejected }) {
     await w.look(shot('sessions'));
     const exported = JSON.parse(readFileSync(file('register.json'), 'utf8'));
     expect(JSON.stringify(exported.register)).toContain('ontology.correct');
-    expect(fingerprint).toBeTruthy();
+
+    await w.goTo('Audit');
+    await w.page.getByRole('tab', { name: 'Keys' }).click();
+    await expect(w.page.getByLabel('Fingerprint')).toHaveText(fingerprint);
+    for (const [button, name] of [
+      ['Save the public key…', 'public.pem'],
+      ['Save the HMAC key…', 'hmac.key'],
+    ]) {
+      await w.answerFileDialog(file(name));
+      await w.press(button);
+      await expect(w.page.getByText(`Saved the key as ${file(name)}`)).toBeVisible();
+    }
+
+    await w.goTo('Verify');
+    const verifier = verifierOn(w.page);
+    await verifier.choose('Choose files…', file('register.json'));
+    await expect(verifier.verdict).toContainText(new RegExp(`^Not verified.*${fingerprint}`));
+    await verifier.choose('HMAC key…', file('hmac.key'));
+    await expect(verifier.verdict).toContainText(/^Verified/);
+    await w.press('Remove hmac.key');
+    await verifier.choose('Public key…', file('public.pem'));
+    await expect(verifier.verdict).toContainText(/^Verified/);
+    await w.look(shot('verified'));
+
+    exported.register.summary.approvals += 1;
+    writeFileSync(file('changed.json'), JSON.stringify(exported));
+    await verifier.choose('Choose files…', file('changed.json'));
+    await expect(verifier.verdict).toContainText(/^Not verified.*summary/);
   });
 }

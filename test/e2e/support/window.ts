@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import axe from 'axe-core';
 import { _electron } from 'playwright';
@@ -118,7 +118,14 @@ export async function openWindow(folder: string, { env = {}, size = [1280, 720] 
         await page.emulateMedia({ colorScheme });
         if (SCREENSHOTS) {
           mkdirSync(SCREENSHOTS, { recursive: true });
-          await page.screenshot({ path: path.join(SCREENSHOTS, `${name}.${colorScheme}.png`) });
+          // Playwright's own screenshot crops a zoomed page.
+          await page.evaluate(
+            () => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))),
+          );
+          const picture = await native.evaluate(async (window) =>
+            (await window.capturePage()).toPNG().toString('base64'),
+          );
+          writeFileSync(path.join(SCREENSHOTS, `${name}.${colorScheme}.png`), picture, 'base64');
         }
         const violations = await seriousViolations();
         problems.push(...violations.map((violation) => `${name}, ${colorScheme}: ${violation}`));
