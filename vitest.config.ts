@@ -1,4 +1,8 @@
+import path from 'node:path';
 import { defineConfig } from 'vitest/config';
+
+// Tests start hundreds of child processes from source, and this makes each start three times as fast.
+process.env.NODE_COMPILE_CACHE ??= path.resolve('node_modules/.cache/compiled');
 
 const SLOW_TIMEOUT_MS = 600_000;
 const model = ['test/**/*.model.test.ts'];

@@ -53,7 +53,7 @@ export interface Actuator {
    * Runs the steps, all or nothing, and returns one result for each. It returns the first results
    * again if it has seen the idempotency key, and throws `stale` if the effect differs from
    * `effectDigest`. It throws `outcome_unknown` when the write may have landed, once that attempt
-   * is dead; any other `SallyportError` means that nothing changed.
+   * is dead; any other `SallyportError`, except `internal`, means that nothing changed.
    */
   apply(steps: Step[], dispatch: Dispatch): Promise<JsonObject[]>;
   /** The results of the write with this key, if it landed. Called only once its attempt is dead. */

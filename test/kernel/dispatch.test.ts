@@ -68,7 +68,7 @@ describe('a job', () => {
     shop.next(...Array(20).fill(lost));
     expect(await shop.call(...DRAFT)).toMatchObject({
       status: 'failed',
-      error: { code: 'timeout' },
+      error: { message: expect.stringMatching(/4 times, and changed nothing. The process died/) },
     });
     expect(shop.sent).toHaveLength(5);
   });

@@ -86,12 +86,6 @@ export function createActions({ db, ...ledger }: Ledger, vault: Vault, notices: 
     `SELECT count(*) ${open} AND status = @status AND (@owner IS NULL OR owner = @owner)`,
   );
   const countCards = db.prepare<[string], number>(`SELECT count(*) ${open} AND session = ?`);
-  const selectPage = db.prepare<Omit<ActionFilter, 'statuses'> & { statuses: string | null }, Row>(
-    `${SELECT} WHERE (@statuses IS NULL OR status IN (SELECT value FROM json_each(@statuses)))
-       AND (@owner IS NULL OR owner = @owner) AND (@session IS NULL OR session = @session)
-       AND position < coalesce((SELECT position FROM actions WHERE id = @before), 1e18)
-     ORDER BY position DESC LIMIT @limit`,
-  );
   const insertRow = db.prepare('INSERT INTO actions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, NULL, ?)');
   const updateRow = db.prepare('UPDATE actions SET status = ?, record = ?, seal = ? WHERE id = ?');
   const updateManifest = db.prepare('UPDATE actions SET manifest = ? WHERE id = ?');
@@ -109,6 +103,22 @@ export function createActions({ db, ...ledger }: Ledger, vault: Vault, notices: 
     for (const watcher of watchers.get(id) ?? []) watcher(status);
     const notice = { type: 'action', id, operation, status, kb, session } as const;
     ledger.afterCommit(() => notices.publish(notice, owner));
+  }
+
+  /** Only the conditions that apply go into the SQL, so that SQLite can use an index for them. */
+  function page({ statuses, limit, ...filter }: ActionFilter): ActionRecord[] {
+    const isOpenOnly = statuses?.every((status) => IS_OPEN.includes(`'${status}'`));
+    const conditions = [
+      isOpenOnly && IS_OPEN,
+      statuses && 'status IN (SELECT value FROM json_each(@statuses))',
+      filter.owner && 'owner = @owner',
+      filter.session && 'session = @session',
+      filter.before && 'position < (SELECT position FROM actions WHERE id = @before)',
+    ];
+    const sql = `${SELECT} ${isOpenOnly ? 'INDEXED BY open_actions' : ''}
+      WHERE ${conditions.filter(Boolean).join(' AND ') || 'true'} ORDER BY position DESC LIMIT @limit`;
+    const values = { ...filter, statuses: JSON.stringify(statuses), limit };
+    return db.prepare<typeof values, Row>(sql).all(values).map(fromRow);
   }
 
   function get(id: string): ActionRecord | undefined {
@@ -141,8 +151,7 @@ export function createActions({ db, ...ledger }: Ledger, vault: Vault, notices: 
     count: (status: ActionStatus, owner: string | null) =>
       countOpen.pluck().get({ status, owner }) ?? 0,
     countCards: (session: string) => countCards.pluck().get(session) ?? 0,
-    page: ({ statuses, ...filter }: ActionFilter) =>
-      selectPage.all({ ...filter, statuses: statuses && JSON.stringify(statuses) }).map(fromRow),
+    page,
 
     /** These three write, so they are called inside a commit. */
     insert(record: ActionRecord): void {

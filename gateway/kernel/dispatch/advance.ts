@@ -46,7 +46,8 @@ async function drive(core: Core, id: string, run: Run, begun?: ActionRecord): Pr
     } catch (error) {
       const { code, message } = toErrorBody(error);
       failures += 1;
-      if (code !== 'ledger_unavailable' && failures >= GATE_LIMITS.attempts) {
+      run.lastFailure = message;
+      if (code !== 'ledger_unavailable' && failures > GATE_LIMITS.attempts) {
         return core.ledger.commit(() => giveUp(core, id, message));
       }
       const delayMs = core.firstRetryMs * 2 ** Math.min(failures - 1, GATE_LIMITS.attempts);
@@ -96,9 +97,9 @@ async function resume(job: Job): Promise<boolean> {
     const current = stillIn(core, record.id, record.status);
     if (!current) return undefined;
     if (run.interruption) return finishInterrupted(core, current, run.interruption);
-    if (current.attempt < GATE_LIMITS.attempts - 1) return beginAttempt(core, current, frozen);
-    const message = `It was tried ${current.attempt} times, and never landed. Nothing was changed.`;
-    return fail(core, current, { code: 'timeout', message });
+    if (current.attempt < GATE_LIMITS.attempts) return beginAttempt(core, current, frozen);
+    const message = `It was tried ${current.attempt} times, and changed nothing. ${run.lastFailure ?? ''}`;
+    return fail(core, current, { code: 'internal', message: message.trim() });
   });
   return begun ? attempt({ ...job, record: begun }) : false;
 }
@@ -142,5 +143,6 @@ async function attempt(job: Job): Promise<boolean> {
 
 function isDefinite(error: unknown): boolean {
   if (!(error instanceof SallyportError)) return false;
-  return error.code !== 'outcome_unknown' && error.code !== 'ledger_unavailable';
+  // An unforeseen error may have come after the write's commit.
+  return !['outcome_unknown', 'ledger_unavailable', 'internal'].includes(error.code);
 }

@@ -6,6 +6,7 @@ export interface Interruption {
 /** The work that this process is doing on one action. */
 export interface Run {
   interruption?: Interruption;
+  lastFailure?: string;
   /** A fresh signal for the next piece of work. An interruption aborts it, and so does `abort`. */
   signal(): AbortSignal;
   abort(): void;

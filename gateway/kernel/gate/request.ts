@@ -62,6 +62,14 @@ export interface CallOutcome {
   release?: { record: ReleaseRecord; names?: JsonObject; text: string };
 }
 
+/** A commitment to a passphrase would let whoever reads the file guess at it, far faster than scrypt. */
+function loggedInput({ identity, proposal, resolved }: Arrival): JsonObject | undefined {
+  if (!resolved) return identity.session && proposal?.input;
+  const { operation, input } = resolved.frozen.call;
+  // The edited input is committed to, with its secrets sealed, by the call that this one makes.
+  return operation === 'action.resubmit' ? { id: input.id } : input;
+}
+
 /** Inside a commit. */
 export function logCall(
   core: Core,
@@ -69,11 +77,9 @@ export function logCall(
   { tier, commitClass, verdict, rule }: Pick<Decision, 'tier' | 'commitClass' | 'verdict' | 'rule'>,
   { error, release }: CallOutcome = {},
 ): void {
-  const { id, identity, proposal, resolved } = arrival;
+  const { id, identity, proposal } = arrival;
   const operation = catalogName(core, arrival);
   const kind = core.catalog.get(operation)?.kind ?? 'write';
-  // A person's unparsed input may hold a passphrase, which a commitment would let anyone guess at.
-  const input = resolved?.frozen.call.input ?? (identity.session && proposal?.input);
   recordCatalog(core);
   core.log.append({
     event: {
@@ -94,6 +100,6 @@ export function logCall(
     session: identity.session?.id,
     action: id,
     names: release?.names,
-    contents: { input, claims: proposal?.claims, released: release?.text },
+    contents: { input: loggedInput(arrival), claims: proposal?.claims, released: release?.text },
   });
 }

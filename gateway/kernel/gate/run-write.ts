@@ -39,14 +39,14 @@ function enter(core: Core, request: Request): ActionRecord {
     logDispatch(core, record);
   }
   core.actions.insert(record);
+  // With no gap after the commit, in which a sweep could take the attempt for a dead one.
+  core.ledger.afterCommit(() => advance(core, id, runsAtOnce ? record : undefined));
   return record;
 }
 
 export async function runWrite(core: Core, request: Request): Promise<Action> {
   const record = await core.ledger.commit(() => enter(core, request));
-  const answer = answerWhenRun(core, request.identity, record.id, record.status);
-  advance(core, record.id, record.status === 'dispatching' ? record : undefined);
-  const action = await answer;
+  const action = await answerWhenRun(core, request.identity, record.id, record.status);
   // A blast-radius limit can deny only once the preview has counted.
   if (action.status !== 'denied' || !action.error) return action;
   throw new SallyportError(action.error.code, action.error.message, { actionId: action.id });

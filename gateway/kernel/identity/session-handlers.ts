@@ -12,7 +12,9 @@ import type { Session, SessionRequest } from './sessions.ts';
 export async function openSession(core: Core, caller: Caller, request: SessionRequest) {
   await core.labels(request.kb);
   return core.ledger.commit(() => {
-    // A stop that came while the knowledgebase was looked up must leave no key alive.
+    // What came while the knowledgebase was looked up must leave no key alive.
+    if (core.users.get(caller.user.id)?.disabled)
+      throw new SallyportError('denied', 'You are disabled.');
     if (core.settings.get().stopped) throw new SallyportError('stopped', STOPPED_MESSAGE);
     return core.sessions.mint(caller, request);
   });
