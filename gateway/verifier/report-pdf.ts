@@ -7,12 +7,7 @@ import {
   verdictOf,
   type Fact,
 } from './report-words.ts';
-import type { Report } from './report.ts';
-
-export interface CheckedFile {
-  name: string;
-  report: Report;
-}
+import type { CheckedFile } from './report.ts';
 
 interface Cell {
   text: string;

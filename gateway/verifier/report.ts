@@ -51,3 +51,8 @@ export interface Report extends Partial<Contents> {
   /** The events that no witnessed checkpoint covers yet. */
   unwitnessed?: { from: number; to: number };
 }
+
+export interface CheckedFile {
+  name: string;
+  report: Report;
+}

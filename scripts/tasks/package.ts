@@ -3,9 +3,10 @@ import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'electron-builder';
 import { buildAfresh } from '../build/ensure-built.ts';
+import { OFFLINE_VERIFIER } from '../build/offline-verifier.ts';
 import { makeLinuxRelease } from '../package/linux-release.ts';
 import { publisherKey, signRelease } from '../package/sign-release.ts';
-import { ROOT } from '../setup/checkout.js';
+import { OUT, ROOT } from '../setup/checkout.js';
 import { ensureElectron } from '../setup/electron-runtime.ts';
 
 const DIST = path.join(ROOT, 'dist');
@@ -45,6 +46,10 @@ export async function run(args: string[]): Promise<void> {
   const unpacked = process.arch === 'x64' ? 'linux-unpacked' : `linux-${process.arch}-unpacked`;
   const release = path.join(DIST, 'release');
   await makeLinuxRelease(path.join(DIST, unpacked), release, { electron, gpu });
+  fs.copyFileSync(
+    path.join(OUT, 'renderer', OFFLINE_VERIFIER),
+    path.join(release, OFFLINE_VERIFIER),
+  );
   await signRelease(release, signingKey);
   console.error(`The release is in ${release}.${key ? '' : ' It is not signed: use --key FILE.'}`);
 }

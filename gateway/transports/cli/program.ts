@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import packageJson from '../../../package.json' with { type: 'json' };
+import { ANALYSIS_LIMITS } from '../../contract/limits.ts';
 import { FAMILIES } from '../../diagnostics/task.ts';
 
 /** These work before or after the command. */
@@ -30,7 +31,6 @@ function port(text: string): number {
 
 function withTrustOptions(command: Command): Command {
   return command
-    .argument('<file>', 'a register, a log export or a bundle')
     .option('--key <file>', "the workspace's public.pem")
     .option('--fingerprint <hex>', "or that key's fingerprint, if you have it on paper")
     .option('--accept-fork', 'accept the restores that the log declares');
@@ -39,13 +39,17 @@ function withTrustOptions(command: Command): Command {
 function addEvidenceCommands(program: Command): void {
   withTrustOptions(program.command('verify'))
     .description('check exported evidence; needs no workspace')
+    .argument('<path>', 'a register, a log export, a bundle, or a folder of them')
     .option('--hmac-key <file>', "the workspace's hmac.key, for a register")
     .option('--book <file>', 'your book of confirmed keys and witnessed checkpoints')
+    .option('--timeline', 'also list the events')
+    .option('--pdf <file>', 'also save the report as a PDF')
     .option('--integrity-only', "check a log's tree and signatures, and not its names or story")
     .action(lazily(() => import('./commands/verify.ts')));
 
   withTrustOptions(program.command('witness'))
     .description('verify a file, then keep its key and cosigned checkpoint in your book')
+    .argument('<file>', 'a log export or a bundle; of a register, only the key is kept')
     .requiredOption('--book <file>', 'your book; it is made if it does not exist')
     .option('--label <name>', 'what you call this workstation')
     .action(lazily(() => import('./commands/witness.ts')));
@@ -69,6 +73,44 @@ function addEvidenceCommands(program: Command): void {
     .option('--manifests', 'attach the cards')
     .option('--passages', 'attach the document passages that were released')
     .action(lazily(() => import('./commands/register-export.ts')));
+}
+
+function upTo(most: number) {
+  return (text: string): number => {
+    if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`It must be a number from 1 to ${most}.`);
+  };
+}
+
+function addPolicyCommands(program: Command): void {
+  const policy = program.command('policy').description('check a policy before trusting it');
+
+  policy
+    .command('check')
+    .description('search for calls by which an agent could break an invariant with no person')
+    .addOption(new Option('--preset <name>', 'start from a preset').choices(['solo', 'strict']))
+    .option('--policy <file>', 'changes to try, in YAML or JSON, as policy.set takes them')
+    .option('--world <files...>', 'other systems, tools and invariants, in YAML or JSON')
+    .option('--depth <steps>', 'the longest sequence to try', upTo(ANALYSIS_LIMITS.depth))
+    .option('--replay', 'try each trace on a real gate, in a scratch workspace')
+    .action(lazily(() => import('./commands/policy-check.ts')));
+
+  policy
+    .command('draft')
+    .description('draft an allow list of only what agents have really done')
+    .option('--days <number>', 'how far back to look (default: 30)', upTo(36_500))
+    .option('--out <file>', 'write it to a new file')
+    .action(lazily(() => import('./commands/policy-draft.ts')));
+
+  const kinds = ['workflows', 'github-scopes', 'slack-scopes', 'mcp'];
+  policy
+    .command('import')
+    .description('turn local files into a world for policy check')
+    .addArgument(policy.createArgument('<kind>').choices(kinds))
+    .argument('<files...>', 'files, or folders of them')
+    .option('--system <name>', 'what to call the system in the world')
+    .option('--out <file>', 'write it to a new file')
+    .action(lazily(() => import('./commands/policy-import.ts')));
 }
 
 export function createProgram(): Command {
@@ -174,5 +216,6 @@ export function createProgram(): Command {
     .requiredOption('--key <file>', "the publisher's public key")
     .action(lazily(() => import('./commands/release-verify.ts')));
 
+  addPolicyCommands(program);
   return program;
 }

@@ -1,5 +1,10 @@
 import type { Report } from '../../verifier/report.ts';
-import { exposureFacts, sessionFacts, verdictOf } from '../../verifier/report-words.ts';
+import {
+  exposureFacts,
+  sessionFacts,
+  timelineRows,
+  verdictOf,
+} from '../../verifier/report-words.ts';
 import { indent, inline } from './output.ts';
 import { aligned } from './table.ts';
 
@@ -9,8 +14,10 @@ function section(title: string, rows: string[][]): string[] {
 }
 
 /** A verification report for the terminal. */
-export function reportText(report: Report): string {
-  const { verified, checks, session, exposure = session, notes = [] } = report;
+export function reportText(report: Report, { timeline = false } = {}): string {
+  const { verified, checks } = report;
+  // What an unverified file says is not repeated, lest it be taken for fact.
+  const { session, exposure = session, notes = [] }: Partial<Report> = verified ? report : {};
   const checkLines = checks.map(
     ({ ok, title, detail }) => `${ok ? 'ok    ' : 'FAILED'}  ${title}. ${inline(detail)}`,
   );
@@ -22,6 +29,7 @@ export function reportText(report: Report): string {
       'Worth asking about',
       notes.map((note) => [note]),
     ),
+    ...section('Timeline', verified && timeline ? timelineRows(report) : []),
     `${verified ? 'Verified.' : 'Not verified.'} ${inline(verdictOf(report))}`,
   ].join('\n\n');
 }

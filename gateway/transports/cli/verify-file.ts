@@ -1,5 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { SallyportError, toErrorBody } from '../../contract/errors.ts';
+import { EVIDENCE_LIMITS } from '../../contract/limits.ts';
 import { parseBook, type AuditorBook } from '../../verifier/auditor-book.ts';
 import {
   parseFingerprint,
@@ -17,21 +18,19 @@ export interface TrustOptions {
   acceptFork?: boolean;
 }
 
-const KEY_FILE_BYTES = 1024 * 1024;
-const BOOK_BYTES = 64 * 1024 * 1024;
+const readShortFile = (file: string) => readTextFile(file, EVIDENCE_LIMITS.bookBytes);
 
 export async function readBook(file: string): Promise<AuditorBook> {
-  return parseBook(await readTextFile(file, BOOK_BYTES), file);
+  return parseBook(await readShortFile(file), file);
 }
 
 export async function readTrust(options: TrustOptions, book?: AuditorBook): Promise<Trust> {
   const { key, hmacKey, fingerprint, acceptFork } = options;
-  const keys =
-    key === undefined ? [] : parsePublicKeys(await readTextFile(key, KEY_FILE_BYTES), key);
+  const keys = key === undefined ? [] : parsePublicKeys(await readShortFile(key), key);
   if (fingerprint !== undefined) keys.push(parseFingerprint(fingerprint));
   const trust: Trust = { keys, book, acceptForks: acceptFork };
   if (hmacKey !== undefined) {
-    trust.hmacKey = parseHmacKey(await readTextFile(hmacKey, KEY_FILE_BYTES), hmacKey);
+    trust.hmacKey = parseHmacKey(await readShortFile(hmacKey), hmacKey);
   }
   return trust;
 }
