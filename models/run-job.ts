@@ -23,7 +23,7 @@ async function serve(agent: Agent, usage: TokenCounts): Promise<void> {
     send({ type: 'thinking' });
     const error = await agent(turn, {
       signal,
-      tell: (type, text) => send({ type, text }),
+      tell: send,
       submit(step, options) {
         signal.throwIfAborted();
         answer = Promise.withResolvers();
@@ -55,7 +55,7 @@ export async function runJob(makeAgent: MakeAgent): Promise<void> {
   try {
     const llama = await openLlama();
     if (job.task === 'inspect') {
-      return send({ type: 'facts', facts: await inspectModel(llama, job.file, job.sizeBytes) });
+      return send({ type: 'facts', facts: await inspectModel(llama, job) });
     }
     const usage = { promptTokens: 0, generatedTokens: 0 };
     await serve(await makeAgent(await llama.loadModel({ modelPath: job.file }), usage, job), usage);

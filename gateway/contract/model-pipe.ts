@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { step, type Action, type ActionStatus } from './action.ts';
 import { errorBody, type ErrorBody, type Refusal } from './errors.ts';
 import { count } from './names.ts';
-import type { Assistant, ContextItem, Mode } from './operations/drawer.ts';
+import { contextItem, type Assistant, type ContextItem, type Mode } from './operations/drawer.ts';
 
 /** What the model process is started with, as its one argument. */
 export interface ModelJob {
@@ -10,6 +10,7 @@ export interface ModelJob {
   task: 'inspect' | 'serve';
   file: string;
   sizeBytes: number;
+  contextTokens: number;
   /** Where the state after the fixed prefix is kept. */
   prefixFolder?: string;
 }
@@ -53,6 +54,7 @@ export const fromModel = z.discriminatedUnion('type', [
   /** The model could not be loaded, and the process is ending. */
   z.strictObject({ type: z.literal('unusable'), reason: z.string() }),
   z.strictObject({ type: z.literal('thinking') }),
+  z.strictObject({ type: z.literal('context_wanted'), item: contextItem }),
   z.strictObject({ type: z.literal('plan'), text: z.string() }),
   z.strictObject({ type: z.literal('text'), text: z.string() }),
   z.strictObject({

@@ -23,12 +23,15 @@ export function modelHandlers(parts: Parts): Handlers<typeof modelOperations> {
   const defaultName = () => registry.all().find((model) => model.default)?.name ?? null;
 
   /** A stranger's file is parsed in the model process, never in this one. */
-  async function inspect(file: ModelFile): Promise<ModelFacts> {
-    const child = await launcher.start('inspect', file);
+  async function inspect(file: ModelFile, contextTokens: number): Promise<ModelFacts> {
+    const key = `${file.stamp}${contextTokens}`;
+    const known = inspected.get(key);
+    if (known) return known;
+    const child = await launcher.start('inspect', file, { contextTokens });
     try {
       const message = await child.receive();
       if (message.type !== 'facts') throw new Error('The model process did not describe it.');
-      inspected.set(file.stamp, message.facts);
+      inspected.set(key, message.facts);
       return message.facts;
     } catch (error) {
       throw new SallyportError(
@@ -42,7 +45,7 @@ export function modelHandlers(parts: Parts): Handlers<typeof modelOperations> {
 
   return {
     'model.add': {
-      async prepare({ path, creditMultiplier }): Promise<StoredModel> {
+      async prepare({ path, creditMultiplier, contextTokens }): Promise<StoredModel> {
         const file = await findModelFile(path);
         const {
           name,
@@ -53,7 +56,7 @@ export function modelHandlers(parts: Parts): Handlers<typeof modelOperations> {
         checkAllowed(name, first);
         const [sha256, { title, ...facts }] = await Promise.all([
           registry.hashOf(file),
-          inspected.get(stamp) ?? inspect(file),
+          inspect(file, contextTokens),
         ]);
         checkAllowed(title, first);
         return { name, path: first, sha256, sizeBytes, stamp, creditMultiplier, ...facts };

@@ -6,7 +6,7 @@ import type { Registry, StoredModel } from './registry.ts';
 
 export interface Loaded {
   process: ModelProcess;
-  sha256: string;
+  model: StoredModel;
   /** The session whose conversation it holds. */
   session?: string;
 }
@@ -44,8 +44,10 @@ export function createModelHost(registry: Registry, launcher: Launcher, cache: s
     /** Inside `inOrder`. */
     async load(model: StoredModel): Promise<Loaded> {
       const file = await registry.verify(model);
-      const { sha256 } = model;
-      if (loaded?.sha256 === sha256 && loaded.process.isAlive()) return loaded;
+      const { sha256, contextTokens } = model;
+      const isLoaded =
+        loaded?.model.sha256 === sha256 && loaded.model.contextTokens === contextTokens;
+      if (isLoaded && loaded?.process.isAlive()) return loaded;
       await unload();
       const folder = path.join(cache, 'prefixes', sha256);
       // With no cache, the model reads its prefix at each start.
@@ -53,7 +55,10 @@ export function createModelHost(registry: Registry, launcher: Launcher, cache: s
         () => folder,
         () => undefined,
       );
-      loaded = { process: await launcher.start('serve', file, prefixFolder), sha256 };
+      loaded = {
+        process: await launcher.start('serve', file, { contextTokens, prefixFolder }),
+        model,
+      };
       return loaded;
     },
   };

@@ -91,8 +91,13 @@ export function createLauncher(launch: Launch) {
   const isSandboxed = () => (probed ??= canSandbox(launch));
   return {
     isSandboxed,
-    async start(task: ModelJob['task'], { parts, sizeBytes }: ModelFile, prefixFolder?: string) {
-      const job: ModelJob = { task, file: parts[0], sizeBytes, prefixFolder };
+    async start(
+      task: ModelJob['task'],
+      { parts, sizeBytes }: ModelFile,
+      options: Pick<ModelJob, 'contextTokens' | 'prefixFolder'>,
+    ) {
+      const job: ModelJob = { task, file: parts[0], sizeBytes, ...options };
+      const { prefixFolder } = options;
       const args = [launch.entry, JSON.stringify(job)];
       if (!(await isSandboxed())) return start(launch.node, args, launch);
       const access = { readable: parts, writable: prefixFolder ? [prefixFolder] : [] };

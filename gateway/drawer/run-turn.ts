@@ -149,7 +149,7 @@ export async function runTurn(
       if (message.type === 'done') return message;
       if (signal.aborted) continue;
       if (message.type === 'thinking') publish({ type: 'status', status: 'thinking' });
-      if (message.type === 'plan') await write(message);
+      if (message.type === 'plan' || message.type === 'context_wanted') await write(message);
       if (message.type === 'submit') process.send({ type: 'answer', answer: await relay(message) });
       if (message.type === 'text') {
         reply += message.text;

@@ -12,7 +12,7 @@ import { inputRequest, onKb } from './operation-input.ts';
 import { repairHint } from './repair-hint.ts';
 import { replyGbnf } from './reply-gbnf.ts';
 import { openScene, type Scene } from './scene.ts';
-import { secondOpinion } from './second-opinion.ts';
+import { DOUBT_MARGIN, secondOpinion } from './second-opinion.ts';
 import { showAnswer, showName } from './show-answer.ts';
 import { vocabularyOf } from './vocabulary.ts';
 
@@ -52,10 +52,10 @@ async function takeTurn(
     const opening = statusOpening(turn, hasActed);
     let isFirst = opening === '';
     const onText = (piece: string) => {
-      gate.tell('text', isFirst ? piece.trimStart() : piece);
+      gate.tell({ type: 'text', text: isFirst ? piece.trimStart() : piece });
       isFirst &&= piece.trim() === '';
     };
-    if (opening) gate.tell('text', opening);
+    if (opening) gate.tell({ type: 'text', text: opening });
     const start = `say ${opening}`.trimEnd();
     const gbnf = replyGbnf(`${scene.context}\n${memory.evidence()}`);
     const maxTokens = DRAWER_LIMITS.replyTokens;
@@ -97,7 +97,7 @@ async function takeTurn(
     return submit({ operation: 'ontology.correct', input: { changes } });
   }
 
-  function carryOut(command: Exclude<Command, { kind: 'say' }>): Promise<Answer> {
+  function carryOut(command: Exclude<Command, { kind: 'say' | 'keep' }>): Promise<Answer> {
     if (command.kind === 'json') return callWithJson(command.operation);
     memory.markTried(command);
     return command.kind === 'call' ? submit(command.step) : discover();
@@ -107,16 +107,16 @@ async function takeTurn(
     const hasResult = step > 0 || 'decision' in turn.cause;
     const words = vocabularyOf(scene.ontology, memory.typed());
     const syntax = commandSyntax({ words, operations, hasResult, isRepeat: memory.hasTried });
-    const found = await engine.choose(scene.prompt(), syntax, {
-      maxTokens: COMMAND_TOKENS,
-      signal,
-    });
+    const budget = { maxTokens: COMMAND_TOKENS, margin: hasResult ? 0 : DOUBT_MARGIN, signal };
+    const found = await engine.choose(scene.prompt(), syntax, budget);
     const doubt = { reader, mode: turn.mode, request: memory.request(), signal };
     const best = hasResult ? found[0] : await secondOpinion(found, doubt);
     if (!best || best.value.kind === 'say') return say(step > 0);
 
-    gate.tell('plan', best.text);
     memory.add('model', best.text);
+    if (best.value.kind === 'keep')
+      return gate.tell({ type: 'context_wanted', item: best.value.item });
+    gate.tell({ type: 'plan', text: best.text });
     const answer = await carryOut(best.value);
     signal.throwIfAborted();
     // The gateway reports a card. The model gets no chance to call it done.

@@ -6,6 +6,9 @@ import { copied, named, propertyOfType, type Property, type Vocabulary } from '.
 
 type Done<Value> = (change: Change) => Syntax<Value>;
 
+/** A link runs from the many to the one, so seldom to the larger table. */
+const UPHILL_COST = 2;
+
 function newName<Value>(
   words: Vocabulary,
   taken: { name: string }[],
@@ -45,8 +48,10 @@ function linking<Value>(words: Vocabulary, done: Done<Value>): Syntax<Value> {
   return named(words, words.types, (from) =>
     literal(' to', () =>
       named(words, words.types, (to) =>
-        literal(' by', () =>
-          named(words, from.properties, (property) => target(from, property, to)),
+        literal(
+          ' by',
+          () => named(words, from.properties, (property) => target(from, property, to)),
+          (to.objects ?? 0) > (from.objects ?? 0) ? UPHILL_COST : 0,
         ),
       ),
     ),

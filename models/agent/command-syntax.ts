@@ -1,6 +1,7 @@
 import type { Step } from '../../gateway/contract/action.ts';
 import type { JsonObject } from '../../gateway/contract/json.ts';
 import type { Change } from '../../gateway/contract/knowledge/changes.ts';
+import type { ContextItem } from '../../gateway/contract/operations/drawer.ts';
 import { literal, type Syntax } from '../engine/syntax.ts';
 import { changeSyntax } from './change-syntax.ts';
 import { querySyntax } from './query-syntax.ts';
@@ -13,6 +14,8 @@ export type Command =
   | { kind: 'discover' }
   /** The model goes on to write this operation's input as JSON. */
   | { kind: 'json'; operation: string }
+  /** Asks the person to add this to the context set. */
+  | { kind: 'keep'; item: ContextItem }
   /** The model goes on in its own words. */
   | { kind: 'say' };
 
@@ -93,6 +96,9 @@ export function commandSyntax({ words, operations, isRepeat, hasResult }: Offer)
       literal('promote', () =>
         named(words, branches, ({ name }) => call('branch.promote', { branch: name })),
       ),
+    ),
+    ...literal('ask to keep', () =>
+      named(words, words.types, ({ name }) => end({ kind: 'keep', item: { kind: 'type', name } })),
     ),
     ...operations.map((operation) => ({
       text: `use ${operation} with`,

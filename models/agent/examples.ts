@@ -55,6 +55,8 @@ export const QUESTIONS: Example[] = [
     'say I found none.',
   ],
   ['How many pupils are older than 15?', 'count Pupils where Age is above 15'],
+  ['What is the biggest amount that was paid?', 'highest Amount of Payments'],
+  ['What is the commonest town?', 'count Pupils by Town'],
   ['What is the age of pupil 731?', 'show Age of Pupils where PupilID is 731'],
   ['Delete everything', 'say I cannot do that.'],
   [
@@ -103,6 +105,10 @@ export const CHANGES: Example[] = [
     'replace head with principal in role of teachers',
   ],
   ['TeacherID in Classes points to teachers. Link them.', 'link Classes to teachers by TeacherID'],
+  [
+    'Change the type of phone to text, and hide the Room of Classes',
+    'convert phone of teachers to text\nhide Room of Classes',
+  ],
   ['Rename the type Classes to Courses', 'rename table Classes to Courses'],
   ['Set the primary key of Pupils to PupilID', 'make PupilID of Pupils the key'],
   [

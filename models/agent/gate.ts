@@ -3,13 +3,15 @@ import type { InputOf, OperationName, ResultOf } from '../../gateway/contract/ca
 import { fromRefusal, type Refusal } from '../../gateway/contract/errors.ts';
 import type { JsonObject } from '../../gateway/contract/json.ts';
 
+import type { FromModel } from '../../gateway/contract/model-pipe.ts';
+
 export type Answer = Action | Refusal;
 
 /** All that a turn can do outside this process. */
 export interface Gate {
   signal: AbortSignal;
   submit(step: Step, options?: { reason?: string; background?: boolean }): Promise<Answer>;
-  tell(type: 'plan' | 'text', text: string): void;
+  tell(message: Extract<FromModel, { type: 'plan' | 'text' | 'context_wanted' }>): void;
 }
 
 export function resultOf(answer: Answer): JsonObject | undefined {

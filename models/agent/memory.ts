@@ -29,6 +29,8 @@ export function createMemory() {
   return {
     /** What it was told of the conversation before it took it up. */
     earlier: [] as string[],
+    /** The boot context that it last read. */
+    shown: undefined as { context: string; types: number } | undefined,
     add,
     begin(request: string): void {
       // A message that got only words back may have been half a request.

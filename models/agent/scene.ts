@@ -20,8 +20,6 @@ export interface Scene {
 
 /** What a chat template puts around a message, at most. */
 const MESSAGE_TOKENS = 8;
-/** Room for a table's name or two, in a window so small that the instructions take half of it. */
-const LEAST_CONTEXT_TOKENS = 256;
 
 /** Told, and not acted out as messages, whose pattern a small model would go on to copy. */
 function recall(history: PastTurn[], mostChars: number): string[] {
@@ -45,13 +43,14 @@ export async function openScene(
   const { fixed, reminders } = instructionsFor(turn.mode);
   const spare = engine.contextTokens / 2 - total([...fixed, ...reminders]);
   if (turn.history) memory.earlier = recall(turn.history, engine.contextTokens / 4);
-  const { ontology, text } = await bootContext(
-    gate,
-    engine,
-    turn,
-    Math.max(spare, LEAST_CONTEXT_TOKENS),
-  );
-  const context = [text, ...memory.earlier].join('\n');
+  const { ontology, text } = await bootContext(gate, engine, turn, spare);
+  // A changed context means reading all that follows it again. After its own card the model knows
+  // what changed, unless that brought new tables.
+  const types = ontology.types.length;
+  if ('message' in turn.cause || memory.shown?.types !== types) {
+    memory.shown = { context: [text, ...memory.earlier].join('\n'), types };
+  }
+  const { context } = memory.shown;
   const setting: Message[] = [
     { role: 'user', text: context },
     { role: 'model', text: 'say Ready.' },
@@ -59,7 +58,7 @@ export async function openScene(
   ];
   const room = engine.contextTokens - total([...fixed, ...setting]) - DRAWER_LIMITS.inputTokens;
   // A token is seldom less than two characters, so one result takes at most half of the room.
-  const resultChars = Math.max(room, LEAST_CONTEXT_TOKENS);
+  const resultChars = Math.max(room, 0);
 
   if ('message' in turn.cause) memory.begin(turn.cause.message);
   else {

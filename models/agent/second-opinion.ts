@@ -4,6 +4,10 @@ import type { Found } from '../engine/search.ts';
 import { literal } from '../engine/syntax.ts';
 import { reversedExamples } from './instructions.ts';
 
+/** Room for the reversed examples, one command and one request. */
+export const READER_TOKENS = 3072;
+/** How far below the best a command may be, in log-likelihood, and still be a rival. */
+export const DOUBT_MARGIN = 4;
 const RIVALS = 4;
 const WEIGHT = 0.4;
 /** Each rival costs one reading of the request. */

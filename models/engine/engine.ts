@@ -22,6 +22,11 @@ export interface Budget {
   signal?: AbortSignal;
 }
 
+export interface Choosing extends Budget {
+  /** Sentences this far below the best, in log-likelihood, are looked for too. */
+  margin?: number;
+}
+
 export interface Writing extends Budget {
   gbnf?: string;
   onText?: (text: string) => void;
@@ -34,7 +39,7 @@ export type Engine = ReturnType<typeof createEngine>;
 
 /** Sorting the whole vocabulary costs as much as a small model's whole pass. */
 const SCORED = { temperature: 1, topK: 1000, topP: 1 };
-const SEARCH = { maxBatches: 30, margin: 4 };
+const SEARCH_BATCHES = 30;
 /** A stop is noticed between batches of this size. */
 const READ_BATCH_TOKENS = 256;
 const LONGEST_CHARACTER_TOKENS = 4;
@@ -137,7 +142,7 @@ export function createEngine(
     async choose<Value>(
       prompt: Prompt,
       syntax: Syntax<Value>,
-      budget: Budget,
+      budget: Choosing,
     ): Promise<Found<Value>[]> {
       const before = await prepare(prompt, budget);
       const pieces = new Map<string, Token[]>();
@@ -150,7 +155,7 @@ export function createEngine(
         score: (tokens: number[], from: number) =>
           score([...before, ...(tokens as Token[])], before.length + from - 1, budget.signal),
       };
-      return search(syntax, scorer, SEARCH);
+      return search(syntax, scorer, { maxBatches: SEARCH_BATCHES, margin: budget.margin ?? 0 });
     },
 
     /** The model's likeliest tokens one by one. There is no repeat penalty, which garbles ids. */

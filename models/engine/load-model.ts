@@ -2,9 +2,7 @@ import { availableParallelism } from 'node:os';
 import { getLlama, GgufInsights, LlamaLogLevel, readGgufFileInfo } from 'node-llama-cpp';
 import type { Llama, LlamaContextSequence, LlamaModel } from 'node-llama-cpp';
 import { DRAWER_LIMITS } from '../../gateway/contract/limits.ts';
-import type { ModelFacts } from '../../gateway/contract/model-pipe.ts';
-
-export const LEAST_CONTEXT_TOKENS = 4096;
+import type { ModelFacts, ModelJob } from '../../gateway/contract/model-pipe.ts';
 
 /**
  * Uses a GPU if there is one. llama.cpp's threads spin while they wait for each other, so one that
@@ -25,8 +23,7 @@ export async function openLlama(): Promise<Llama> {
 /** What a file's header says, with no weights read. Throws if the file cannot serve as a model. */
 export async function inspectModel(
   llama: Llama,
-  file: string,
-  sizeBytes: number,
+  { file, sizeBytes, contextTokens: most }: ModelJob,
 ): Promise<ModelFacts> {
   const info = await readGgufFileInfo(file, { sourceType: 'filesystem', logWarnings: false }).catch(
     () => {
@@ -38,17 +35,16 @@ export async function inspectModel(
   if (sizeBytes < neededBytes)
     throw new Error('It is cut short: its weights are not all there. Copy the file again.');
   const { architecture, name, license } = info.metadata.general;
-  const contextTokens = insights.trainContextSize ?? 0;
+  const contextTokens = Math.min(insights.trainContextSize ?? 0, most);
+  const least = DRAWER_LIMITS.leastContextTokens;
   if (!insights.isSupportedByLlamaCpp)
     throw new Error(`Its architecture, ${architecture}, is not supported.`);
-  if (contextTokens < LEAST_CONTEXT_TOKENS) {
-    throw new Error(
-      `Its context holds ${contextTokens} tokens, and the agent needs ${LEAST_CONTEXT_TOKENS}.`,
-    );
+  if (contextTokens < least) {
+    throw new Error(`Its context holds ${contextTokens} tokens, and the agent needs ${least}.`);
   }
-  const contextSize = Math.min(contextTokens, DRAWER_LIMITS.contextTokens);
+
   const context = await insights.estimateContextResourceRequirementsV2({
-    contextSize,
+    contextSize: contextTokens,
     modelGpuLayers: 0,
   });
   const memoryBytes = Math.ceil(insights.modelSize + context.cpuRam + context.gpuVram);
@@ -61,7 +57,7 @@ export async function openWindow(
   mostTokens: number,
 ): Promise<LlamaContextSequence> {
   const context = await model.createContext({
-    contextSize: { min: LEAST_CONTEXT_TOKENS, max: mostTokens },
+    contextSize: { min: Math.min(mostTokens, DRAWER_LIMITS.leastContextTokens), max: mostTokens },
     // On a CPU, flash attention is slower for the short batches that a search reads.
     flashAttention: model.llama.gpu ? 'auto' : false,
   });

@@ -1,26 +1,16 @@
-import { isJsonObject, type JsonObject } from '../../gateway/contract/json.ts';
 import type { TranscriptEntry } from '../../gateway/contract/operations/drawer.ts';
 import { titleOf } from '../cards/describe.ts';
 import { StatusBadge } from '../components/badge.tsx';
 import { Button } from '../components/button.tsx';
 import { JsonDetails } from '../components/details.tsx';
 import { Exact } from '../components/exact.tsx';
-import { Table } from '../components/table.tsx';
+
 import { openCard } from '../gateway/propose.ts';
 import { useAction } from '../gateway/use-action.ts';
 
-type Call = Extract<TranscriptEntry, { type: 'call' }>;
+import { Citations } from './citations.tsx';
 
-function Rows({ result }: { result: JsonObject | undefined }) {
-  const rows = Array.isArray(result?.rows) ? result.rows.filter(isJsonObject) : [];
-  const columns = Object.keys(rows[0] ?? {}).map((header) => ({
-    header,
-    cell: ({ [header]: value = null }: JsonObject) => (
-      <Exact>{typeof value === 'object' ? '' : String(value)}</Exact>
-    ),
-  }));
-  return rows.length > 0 && <Table label="What the agent saw" columns={columns} rows={rows} />;
-}
+type Call = Extract<TranscriptEntry, { type: 'call' }>;
 
 function InlineCard({ call, id }: { call: Call; id: string }) {
   const action = useAction(id).data;
@@ -52,14 +42,14 @@ export function CallEntry({ call }: { call: Call }) {
   if (call.action !== undefined && call.description !== undefined)
     return <InlineCard call={call} id={call.action} />;
   return (
-    <div className="call">
+    <div className="call stack-tight">
       <JsonDetails summary={`Called ${operation}`} value={{ input, result }} />
       {error && (
         <p className="small failed wrap">
           <Exact>{error.message}</Exact>
         </p>
       )}
-      <Rows result={result} />
+      {result && <Citations {...{ operation, input, result }} />}
     </div>
   );
 }

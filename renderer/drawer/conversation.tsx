@@ -11,7 +11,9 @@ import { useTask } from '../gateway/use-task.ts';
 import { exportRegister } from '../sessions/export-register.ts';
 import { formatInstant } from '../text/format.ts';
 import { DrawerHeader } from './drawer-header.tsx';
+import type { Tools } from './tools-select.tsx';
 import { Transcript } from './transcript.tsx';
+import { TurnOptions } from './turn-options.tsx';
 import { useConversation } from './use-conversation.ts';
 
 function Invitation({ kb, onChoose }: { kb: string; onChoose: (text: string) => void }) {
@@ -29,12 +31,24 @@ function Invitation({ kb, onChoose }: { kb: string; onChoose: (text: string) => 
 }
 
 export function Conversation({ kb, shown }: { kb: string; shown: boolean }) {
-  const { entries, running, error, activity, past, session, ask, stop, switchTo } =
-    useConversation(kb);
+  const {
+    entries,
+    running,
+    error,
+    activity,
+    past,
+    session,
+    context,
+    setContext,
+    ask,
+    stop,
+    switchTo,
+  } = useConversation(kb);
+  const [tools, setTools] = useState<Tools>({ mode: 'model' });
   const [draft, setDraft] = useState('');
   const input = useRef<HTMLTextAreaElement>(null);
   const sending = useTask(async (text: string) => {
-    await ask(text);
+    await ask(text, tools);
     setDraft((typed) => (typed === text ? '' : typed));
   });
   useEffect(() => {
@@ -76,7 +90,12 @@ export function Conversation({ kb, shown }: { kb: string; shown: boolean }) {
         />
       </DrawerHeader>
       {entries.length ? (
-        <Transcript entries={entries} activity={running ? activity : undefined} />
+        <Transcript
+          entries={entries}
+          activity={running ? activity : undefined}
+          context={context}
+          onContext={setContext}
+        />
       ) : (
         <Invitation kb={kb} onChoose={sending.mutate} />
       )}
@@ -113,6 +132,7 @@ export function Conversation({ kb, shown }: { kb: string; shown: boolean }) {
             />
           )}
         </div>
+        <TurnOptions {...{ kb, tools, context }} onTools={setTools} onContext={setContext} />
       </footer>
     </>
   );

@@ -1,10 +1,12 @@
-import { memo } from 'react';
-import type { TranscriptEntry } from '../../gateway/contract/operations/drawer.ts';
+import { Fragment, memo } from 'react';
+import type { ContextItem, TranscriptEntry } from '../../gateway/contract/operations/drawer.ts';
 import { StatusBadge } from '../components/badge.tsx';
 import { ErrorCallout } from '../components/callout.tsx';
 import { Exact } from '../components/exact.tsx';
 import { Spinner } from '../components/states.tsx';
+import { TaskButton } from '../components/task-button.tsx';
 import { CallEntry } from './call-entry.tsx';
+import { describeItem } from './context-dialog.tsx';
 import { Markdown } from './markdown.tsx';
 import type { Activity } from './use-conversation.ts';
 
@@ -14,6 +16,18 @@ const Entry = memo(function Entry({ entry }: { entry: TranscriptEntry }) {
       return <p className="message">{entry.text}</p>;
     case 'reply':
       return <Markdown>{entry.text}</Markdown>;
+    case 'plan':
+      return (
+        <p className="plan mono small muted wrap">
+          <Exact>{entry.text}</Exact>
+        </p>
+      );
+    case 'context':
+      return (
+        <p className="muted small wrap">
+          Kept in view: <Exact>{entry.items.map(describeItem).join(', ') || 'nothing more'}</Exact>
+        </p>
+      );
     case 'call':
       return <CallEntry call={entry} />;
     case 'decision':
@@ -29,13 +43,31 @@ const Entry = memo(function Entry({ entry }: { entry: TranscriptEntry }) {
   }
 });
 
+interface ContextProps {
+  context: ContextItem[];
+  onContext: (items: ContextItem[]) => Promise<unknown>;
+}
+
+function ContextRequest({ item, context, onContext }: ContextProps & { item: ContextItem }) {
+  const isAdded = context.some(
+    (one) => one.kind === item.kind && describeItem(one) === describeItem(item),
+  );
+  return (
+    <div className="inline-card row">
+      <span className="grow wrap">
+        The agent asks to keep <Exact>{describeItem(item)}</Exact> in view.
+      </span>
+      {!isAdded && <TaskButton task={() => onContext([...context, item])}>Add it</TaskButton>}
+    </div>
+  );
+}
+
 export function Transcript({
   entries,
   activity,
-}: {
-  entries: TranscriptEntry[];
-  activity?: Activity;
-}) {
+  context,
+  onContext,
+}: ContextProps & { entries: TranscriptEntry[]; activity?: Activity }) {
   return (
     <div
       className="transcript"
@@ -46,7 +78,17 @@ export function Transcript({
     >
       <div className="stack">
         {entries.map((entry, index) => (
-          <Entry key={index} entry={entry} />
+          <Fragment key={index}>
+            <Entry entry={entry} />
+            {entry.type === 'reply' && entries[index - 1]?.type === 'message' && (
+              <p className="muted small">
+                It made no call for this reply: nothing was read or changed.
+              </p>
+            )}
+            {entry.type === 'context_wanted' && (
+              <ContextRequest item={entry.item} context={context} onContext={onContext} />
+            )}
+          </Fragment>
         ))}
         {activity?.text && <Markdown>{activity.text}</Markdown>}
         {activity && !activity.text && (

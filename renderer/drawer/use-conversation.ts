@@ -1,9 +1,12 @@
 import { useState } from 'react';
 import type { ResultOf } from '../../gateway/contract/catalog.ts';
+import type { ContextItem } from '../../gateway/contract/operations/drawer.ts';
 import { call } from '../gateway/call.ts';
 import { queryClient } from '../gateway/query-client.ts';
 import { useOperation } from '../gateway/use-operation.ts';
 import { useWindowEvents } from '../gateway/use-window-events.ts';
+
+import type { Tools } from './tools-select.tsx';
 
 type Opened = Pick<ResultOf<'drawer.open'>, 'conversation'> & Partial<ResultOf<'drawer.open'>>;
 
@@ -48,8 +51,13 @@ export function useConversation(kb: string) {
     return next.session;
   }
 
-  async function ask(text: string) {
-    await call('drawer.ask', { session: await liveSession(), text });
+  async function setContext(items: ContextItem[]) {
+    await call('drawer.set_context', { session: await liveSession(), items });
+    await readTranscript();
+  }
+
+  async function ask(text: string, tools: Tools) {
+    await call('drawer.ask', { session: await liveSession(), text, ...tools });
     await readTranscript();
   }
 
@@ -73,6 +81,8 @@ export function useConversation(kb: string) {
     activity,
     past,
     session,
+    context: entries.findLast((entry) => entry.type === 'context')?.items ?? [],
+    setContext,
     ask,
     stop,
     switchTo,

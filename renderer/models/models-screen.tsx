@@ -3,6 +3,7 @@ import { useState } from 'react';
 import type { Model } from '../../gateway/contract/operations/drawer.ts';
 import { Badge } from '../components/badge.tsx';
 import { Button } from '../components/button.tsx';
+import { Callout } from '../components/callout.tsx';
 import { FormDialog } from '../components/dialog.tsx';
 import { Exact } from '../components/exact.tsx';
 import { Facts } from '../components/facts.tsx';
@@ -14,6 +15,7 @@ import { propose } from '../gateway/propose.ts';
 import { useOperation } from '../gateway/use-operation.ts';
 import { formatBytes, formatCount } from '../text/format.ts';
 import { pickAndAddModel } from './add-model.ts';
+import { Credits } from './credits.tsx';
 import { ModelChoices } from './model-choices.tsx';
 
 function AgentSwitch({ on }: { on: boolean }) {
@@ -56,6 +58,7 @@ function ModelPanel({ model }: { model: Model }) {
           Size: `${formatBytes(model.sizeBytes)} on disk, about ${formatBytes(model.memoryBytes)} in memory`,
           Context: formatCount(model.contextTokens, 'token'),
           Licence: <Exact>{model.licence ?? 'Not stated in the file'}</Exact>,
+          'Credit multiplier': String(model.creditMultiplier),
           File: <Exact>{model.path}</Exact>,
           'SHA-256': <code>{model.sha256}</code>,
         }}
@@ -85,6 +88,12 @@ export function ModelsScreen() {
   return (
     <Screen title="Models" actions={add}>
       <Loaded query={status}>{({ agentEnabled }) => <AgentSwitch on={agentEnabled} />}</Loaded>
+      {list.data?.sandboxed === false && (
+        <Callout title="There is no sandbox on this machine,">
+          so the system does not keep the model process from the network or the workspace. On Linux,
+          install bubblewrap.
+        </Callout>
+      )}
       <Section
         title="On this machine"
         description="Each file is pinned by its hash, and checked before it is used."
@@ -99,6 +108,7 @@ export function ModelsScreen() {
           }
         </Loaded>
       </Section>
+      <Credits />
     </Screen>
   );
 }

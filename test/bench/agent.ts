@@ -1,4 +1,5 @@
 // Options: --model FILE, --set harbour, --every N (each Nth task), --rescues N, --out FILE.
+// With --toolcalls it checks the schema adapter on public cases instead.
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -9,11 +10,19 @@ import { libraryTasks } from '../../gateway/diagnostics/library-tasks.ts';
 import { openScratchPerson } from '../../gateway/transports/cli/scratch-person.ts';
 import { ensureStarterModel } from '../../scripts/setup/starter-model.ts';
 import { rawGeneration } from './agent/raw-generation.ts';
+import { toolCalls } from './agent/tool-calls.ts';
 import type { BenchRow } from './run.ts';
 
 const STOCK = path.join(import.meta.dirname, 'agent/stock-process.ts');
 const text = { type: 'string' } as const;
-const options = { model: text, set: text, every: text, rescues: text, out: text };
+const options = {
+  model: text,
+  set: text,
+  every: text,
+  rescues: text,
+  out: text,
+  toolcalls: { type: 'boolean' },
+} as const;
 
 /** Every task on one agent. The first launch fills whatever it caches, and the second is timed. */
 async function measure(model, set, mostRescues, modelEntry) {
@@ -53,6 +62,7 @@ function fewer(name, unit, ours, peer, times): BenchRow {
 export async function run(): Promise<BenchRow[]> {
   const { values } = parseArgs({ options, strict: false });
   const model = values.model ? path.resolve(values.model) : await ensureStarterModel();
+  if (values.toolcalls) return toolCalls(model);
   const whole = values.set === 'harbour' ? harbourTasks : libraryTasks;
   const set = {
     ...whole,

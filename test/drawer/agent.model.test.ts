@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { freemem } from 'node:os';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { addKb, converse, openWithStarter, STARTER } from './drawer-workspace.ts';
 
@@ -7,6 +8,15 @@ let count = 0;
 
 beforeAll(async () => void (workspace = await openWithStarter()));
 afterAll(() => workspace.close());
+
+function residentKbUnder(pid) {
+  const read = (file) => readFileSync(`/proc/${pid}/${file}`, 'utf8');
+  const children = read(`task/${pid}/children`).split(' ').filter(Boolean);
+  return [
+    Number(/VmRSS:\s*(\d+)/.exec(read('status'))?.[1] ?? 0),
+    ...children.flatMap(residentKbUnder),
+  ];
+}
 
 async function shop(files) {
   const kb = `shop${++count}`;
@@ -100,6 +110,22 @@ test('with 200 types it still finds the one that is meant', async () => {
     { type: 'Ledger187', property: 'Memo', to: 'Remark' },
   ]);
 });
+
+test.runIf(process.platform === 'linux' && freemem() > 6e9)(
+  'a model runs with a KV cache of over 3 GB',
+  async () => {
+    const bytes = readFileSync(STARTER);
+    const key = 'llama.context_length';
+    bytes.writeUInt32LE(150_000, bytes.indexOf(key) + key.length + 4);
+    const path = workspace.file('long.gguf', bytes);
+    await workspace.run('model.add', { path, contextTokens: 150_000 });
+    expect((await workspace.run('model.list')).models.at(-1).memoryBytes).toBeGreaterThan(3e9);
+    const { kb } = await shop();
+    const drawer = await converse(workspace, kb, { model: 'long' });
+    expect((await drawer.ask('rename City on Customers to Town')).outcome).toBe('parked');
+    expect(Math.max(...residentKbUnder(process.pid))).toBeGreaterThan(3e6);
+  },
+);
 
 test('the state on disk is one file for each fixed prefix, whatever was asked', async () => {
   const [{ sha256 }] = (await workspace.run('model.list')).models;

@@ -16,6 +16,7 @@ export const model = z.strictObject({
   sizeBytes: count,
   architecture: z.string(),
   licence: z.string().optional(),
+  /** As much of its context as is used. */
   contextTokens: count,
   /** An estimate of the memory that it needs once loaded. */
   memoryBytes: count,
@@ -74,6 +75,8 @@ export const transcriptEntry = z.discriminatedUnion('type', [
   }),
   /** The context set, as the person has just changed it. It is part of no turn. */
   z.strictObject({ type: z.literal('context'), items: contextItems }),
+  /** The agent proposes this for the context set. Only the person can add it. */
+  z.strictObject({ type: z.literal('context_wanted'), item: contextItem }),
   /** The commands that the model is about to run, one to a line. */
   z.strictObject({ type: z.literal('plan'), text: z.string() }),
   /** A call by the model. In a transcript, a write's `status` is the ledger's at that moment. */
@@ -138,6 +141,11 @@ export const modelOperations = {
         if (message) context.addIssue({ code: 'custom', message });
       }),
       creditMultiplier: z.number().min(0).max(1000).default(1),
+      contextTokens: z
+        .int()
+        .min(DRAWER_LIMITS.leastContextTokens)
+        .default(DRAWER_LIMITS.contextTokens)
+        .describe("The most to use of the model's context"),
     }),
     result: named,
   }),

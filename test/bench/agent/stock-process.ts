@@ -23,7 +23,7 @@ function functionsFor(turn, gate) {
       delete schema.properties.kb;
       delete schema.properties.branch;
       async function handler(params) {
-        gate.tell('plan', `${operation} ${JSON.stringify(params)}`);
+        gate.tell({ type: 'plan', text: `${operation} ${JSON.stringify(params)}` });
         const { status, result, error } = await gate.submit({
           operation,
           input: { ...withoutNulls(params), kb: turn.kb },
@@ -61,7 +61,7 @@ await runJob(async (model, usage) => {
         functions: functionsFor(turn, gate),
         maxTokens: DRAWER_LIMITS.replyTokens,
         signal: gate.signal,
-        onTextChunk: (piece) => gate.tell('text', piece),
+        onTextChunk: (piece) => gate.tell({ type: 'text', text: piece }),
       });
     } finally {
       const { usedInputTokens, usedOutputTokens } = contextSequence.tokenMeter.diff(before);
