@@ -43,6 +43,7 @@ export const DRAWER_LIMITS = {
   replyTokens: 400,
   inputTokens: 1024,
   contextItems: 20,
+  extractedProperties: 50,
   /** A model that nobody uses gives its memory back. */
   idleMs: 15 * MINUTE_MS,
   /** A model process that says nothing for this long during a turn is ended. */
@@ -79,6 +80,7 @@ export const KNOWLEDGE_LIMITS = {
   filesPerImport: 10_000,
   /** Appends and upserts on top of one another, before a type needs a replace. */
   loadsPerType: 400,
+  types: 2000,
   propertiesPerType: 1500,
   /** Left free on the disk by every import, so that the ledger can still record. */
   reserveBytes: 256 * 1024 * 1024,

@@ -205,6 +205,31 @@ describe("next week's file", () => {
     ]);
   });
 
+  test('upserts pile up, and of several files only the one that breaks the key is refused', async () => {
+    const kb = await stock();
+    const rows = (text) => `Id,Town,Stock\n${text}\n`;
+    const path = fixture.folder({
+      '1.csv': rows('1,A,10\n4,A,40'),
+      '2.csv': rows('5,B,1\n5,B,2'),
+      '3.csv': rows('4,C,41\n2,C,20'),
+    });
+    const card = await kb.card('source.import', { path, into: 'Stock', mode: 'upsert' });
+    expect(card.manifest.preview.diff[0].after).toBe('4 objects: 1 added, 2 changed, 0 removed');
+    const { sources } = (await fixture.approve(card)).result;
+    expect(sources.map(({ status }) => status)).toEqual(['ready', 'refused', 'ready']);
+    expect(await kb.column('Stock', 'Stock', { sort: [{ by: 'Id' }] })).toEqual([10, 20, 7, 41]);
+  });
+
+  test('the same folder again brings in only what is new', async () => {
+    const kb = await stock();
+    await kb.run('source.import', {
+      path: fixture.folder({ 'Stock.csv': WEEK_1, 'New.csv': 'A\n1\n' }),
+    });
+    expect(
+      (await kb.run('source.list')).sources.map(({ name, status }) => `${name} ${status}`),
+    ).toEqual(['Stock.csv ready', 'New.csv ready']);
+  });
+
   test('a folder of files replaces a type together', async () => {
     const kb = await stock();
     const path = fixture.folder({
@@ -239,18 +264,20 @@ describe("next week's file", () => {
       property: 'Stock',
       value,
     });
-    await kb.correct(fix(2, 60), fix(3, 0));
+    await kb.correct(fix(1, 0), fix(2, 60), fix(3, 0));
     const card = await kb.card('source.import', {
       path: fixture.file('Stock.csv', WEEK_2),
       into: 'Stock',
     });
-    expect(tableOf(card).changes.conflicts).toBe(1);
+    expect(tableOf(card).changes.conflicts).toBe(2);
     await fixture.approve(card);
     expect(await kb.column('Stock', 'Stock')).toEqual([60, 70, 8]);
     expect((await kb.run('ontology.conflicts')).conflicts).toEqual([
+      { type: 'Stock', property: 'Stock', object: { Id: 1 }, replaced: 5, fix: 0 },
       { type: 'Stock', property: 'Stock', object: { Id: 3 }, replaced: 7, fix: 0, source: 70 },
     ]);
-    await kb.correct({ kind: 'drop_fix', type: 'Stock', object: { Id: 3 }, property: 'Stock' });
+    const drop = (Id) => ({ kind: 'drop_fix', type: 'Stock', object: { Id }, property: 'Stock' });
+    await kb.correct(drop(1), drop(3));
     expect((await kb.run('ontology.conflicts')).conflicts).toEqual([]);
   });
 

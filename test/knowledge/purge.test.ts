@@ -18,10 +18,10 @@ function isOnDisk(word) {
 }
 
 test('a purge erases a table from rows, indexes, fixes, branches and history, and keeps its hash', async () => {
-  const kb = await fixture.kb({ 'People.csv': 'Name,Town\nAnn,Leeds\nBob,York\n' }, [
+  const kb = await fixture.kb({ 'People.csv': 'Name,Town\nAnn,Leeds\nBob,York\nCy,\n' }, [
     { kind: 'set_key', type: 'People', properties: ['Name'] },
   ]);
-  const path = fixture.file('late.csv', 'Name,Town\nZebedee,Zanzibar\nZeb,Zanzibar\n');
+  const path = fixture.file('late.csv', 'Name,Town\nZebedee,Zanzibar\nZeb,Zanzibar\nZed,Zermatt\n');
   const [{ sha256 }] = (await kb.run('source.import', { path, into: 'People', mode: 'append' }))
     .sources;
   const fix = (Name, value) => ({
@@ -40,14 +40,20 @@ test('a purge erases a table from rows, indexes, fixes, branches and history, an
     keep: { Name: 'Zebedee' },
     duplicates: [{ Name: 'Zeb' }],
   });
+  await kb.correct({
+    kind: 'merge_objects',
+    type: 'People',
+    keep: { Name: 'Cy' },
+    duplicates: [{ Name: 'Zed' }],
+  });
   await kb.run('branch.create', { name: 'b' });
   await kb.draft('b', fix('Zebedee', 'Zagreb'));
-  const words = ['Zeb', 'Zanzibar', 'Zurich', 'Zagreb'];
+  const words = ['Zeb', 'Zanzibar', 'Zermatt', 'Zurich', 'Zagreb'];
   expect(words.filter(isOnDisk)).toEqual(words);
 
   await kb.run('source.purge', { source: 'late.csv' });
   expect(words.filter(isOnDisk)).toEqual([]);
-  expect(await kb.column('People', 'Town', { branch: 'b' })).toEqual(['Hull', 'York']);
+  expect(await kb.column('People', 'Town', { branch: 'b' })).toEqual(['Hull', 'York', null]);
   expect((await kb.run('source.list', { all: true })).sources[1]).toMatchObject({
     status: 'purged',
     sha256,

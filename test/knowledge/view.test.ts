@@ -111,6 +111,64 @@ describe('an agent', () => {
   });
 });
 
+test('an agent cannot take apart or search out what is redacted from text', async () => {
+  const notes = Array.from({ length: 20 }, (_, id) => `${id},note ${id}`).join('\n');
+  const kb = await fixture.kb();
+  const path = fixture.file('T.csv', `Id,Remark\n${notes}\n99,write to zed@example.org today\n`);
+  await kb.run('source.import', { path });
+  const agent = await fixture.agent(kb);
+  await agent.run('branch.create', { name: 'b' });
+  const total = async (caller, op, value) =>
+    (await caller.query('T', { where: [{ property: 'Remark', op, value }] })).total;
+  expect([
+    await total(kb, 'contains', 'zed@'),
+    await total(agent, 'contains', 'zed@'),
+    await total(agent, 'contains', 'today'),
+  ]).toEqual([1, 0, 1]);
+  expect([await total(kb, 'gt', 'write to y'), await total(agent, 'gt', 'write to y')]).toEqual([
+    1, 0,
+  ]);
+  expect(await agent.column('T', "part(Remark, '@', 1)", { offset: 20 })).toEqual([
+    'write to [redacted] today',
+  ]);
+  expect((await agent.run('ontology.resolve', { text: 'zed@' })).matches).toEqual([]);
+  const replace = {
+    kind: 'replace_text',
+    type: 'T',
+    property: 'Remark',
+    find: '@',
+    replacement: ' at ',
+  };
+  await expect(agent.draft('b', replace)).rejects.toMatchObject({ code: 'denied' });
+});
+
+test("an agent's import warns of looser labels, and cannot turn data into headers", async () => {
+  const path = fixture.folder(SHOP);
+  await fixture.workspace.run('policy.set', { intakeFolders: [path] });
+  const agent = await fixture.agent(await fixture.kb());
+  const card = await agent.card('source.import', {
+    path,
+    columns: [{ column: 'Religion', visibility: 'visible', special: false }],
+  });
+  expect(card.manifest.warnings).toContain(
+    'Looser label: Customers.Religion would be visible to agents, not hidden.',
+  );
+  expect(JSON.stringify(card)).not.toMatch(/quaker|alder/i);
+  await expect(agent.run('source.import', { path, headerRow: 2 })).rejects.toMatchObject({
+    code: 'denied',
+  });
+});
+
+test('a table with the columns of a labelled one starts with its labels', async () => {
+  const kb = await fixture.shop();
+  await kb.run('source.relabel', {
+    source: 'Lines.csv',
+    columns: [{ column: 'Price', visibility: 'hidden' }],
+  });
+  await kb.run('source.import', { path: fixture.file('March.csv', SHOP['Lines.csv']) });
+  expect(await (await fixture.agent(kb)).names('March')).toEqual(['Order', 'Item', 'Units']);
+});
+
 test('a source that a person may not read does not exist for them', async () => {
   const kb = await fixture.kb();
   await fixture.workspace.run('user.update', { name: 'admin', groups: ['sales'] });

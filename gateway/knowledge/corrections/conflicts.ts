@@ -2,72 +2,79 @@ import { scopeOn } from '../branches/branch.ts';
 import type { Read } from '../handler.ts';
 import { ORIGIN, toCell } from '../ontology/expression.ts';
 import { type Fix, type ObjectType, present, type Property } from '../ontology/model.ts';
-import { anyOf } from '../ontology/sql.ts';
-import { matchSql, mayMatchSql, objectsSql, rowsOf, valueSql } from '../ontology/value-sql.ts';
+import { keptSql, mayMatchSql, rowsOf, valueSql } from '../ontology/value-sql.ts';
 import type { Value } from '../reading/content.ts';
+import { importedSql } from '../store/layout.ts';
 import type { Store } from '../store/store.ts';
 
 export interface FixState {
   property: Property;
   step: string;
   fix: Fix;
-  /** The value beneath the fix now. Absent if its object is gone. */
-  source?: Value;
+  /** The step that its run of fixes stands on. */
+  beneath: string;
+  /** Its object's row and the value beneath the fix now. Absent if the object is gone. */
+  found?: { row: number; source: Value; isMerged: boolean };
 }
 
-/** A run of fixes stands on one value, so one pass over the rows finds all of their objects. */
-function statesOf(
-  store: Store,
-  type: ObjectType,
-  property: Property,
-  beneath: string,
-  run: [string, Fix][],
-): FixState[] {
-  const rows = rowsOf(store, type);
-  const matches = run.map(([, { match }]) => match);
-  const tests = matches.map((match) => matchSql(rows, match));
-  const hits = `${tests.map((test, index) => `WHEN ${test} THEN ${index}`).join(' ')}`;
-  const found = new Map(
-    store.arrays<[number, Value]>(
-      `SELECT CASE ${hits} END, ${valueSql(rows, property.id, beneath)}
-       ${objectsSql(rows, mayMatchSql(rows, matches), anyOf(tests))}`,
-    ),
-  );
-  return run.map(([step, fix], index) => ({ property, step, fix, source: found.get(index) }));
-}
-
-/** The latest fix to each value of a type, and what lies beneath it. */
-export function fixStates(store: Store, type: ObjectType): FixState[] {
-  return Object.values(type.properties).flatMap((property) => {
-    const latest = new Map<string, { beneath: string; entry: [string, Fix] }>();
-    let beneath = ORIGIN;
-    for (const [id, step] of Object.entries(property.steps)) {
-      if ('rule' in step) beneath = id;
-      else if (!step.fix.dropped)
-        latest.set(JSON.stringify(step.fix.match), { beneath, entry: [id, step.fix] });
-    }
-    return [...Map.groupBy(latest.values(), (each) => each.beneath)].flatMap(([after, run]) =>
-      statesOf(
-        store,
-        type,
-        property,
-        after,
-        run.map(({ entry }) => entry),
-      ),
-    );
+function fixesOf(property: Property): FixState[] {
+  let beneath = ORIGIN;
+  return Object.entries(property.steps).flatMap(([step, content]) => {
+    if ('rule' in content) beneath = step;
+    return 'fix' in content && !content.fix.dropped
+      ? { property, step, fix: content.fix, beneath }
+      : [];
   });
 }
 
+/** Fixes that stand on the same value and match by the same properties take one pass together. */
+function findObjects(store: Store, type: ObjectType, alike: FixState[]): void {
+  const { property, beneath, fix } = present(alike[0]);
+  const rows = rowsOf(store, type);
+  const matched = Object.keys(fix.match).map((id) => importedSql(type, id, 't'));
+  const found = store.arrays<[number, Value, number, ...Value[]]>(
+    `SELECT t.r, ${valueSql(rows, property.id, beneath)}, ${keptSql(rows)} AS kept, ${matched.join()}
+     FROM ${rows.table} t WHERE ${mayMatchSql(
+       rows,
+       alike.map((each) => each.fix.match),
+     )} ORDER BY 3`,
+  );
+  const byMatch = new Map(
+    found.map(([row, source, kept, ...values]) => [
+      JSON.stringify(values),
+      { row, source, isMerged: !kept },
+    ]),
+  );
+  for (const each of alike) each.found = byMatch.get(JSON.stringify(Object.values(each.fix.match)));
+}
+
+/** Each fix of a type that has not been dropped, oldest first, and what lies beneath it now. */
+export function fixStates(store: Store, type: ObjectType): FixState[] {
+  const states = Object.values(type.properties).flatMap(fixesOf);
+  const passes = Map.groupBy(states, ({ property, beneath, fix }) =>
+    [property.id, beneath, ...Object.keys(fix.match)].join(),
+  );
+  for (const alike of passes.values()) findObjects(store, type, alike);
+  return states;
+}
+
 export function conflictingFixes(store: Store, type: ObjectType): FixState[] {
-  return fixStates(store, type).filter(
-    ({ fix, source }) => source !== fix.replaced && source !== fix.value,
+  const latest = new Map(
+    fixStates(store, type).map((state) => [
+      JSON.stringify([state.property.id, state.found?.row ?? state.fix.match]),
+      state,
+    ]),
+  );
+  return [...latest.values()].filter(
+    ({ fix, found }) =>
+      !found || !(found.isMerged || [fix.replaced, fix.value].includes(found.source)),
   );
 }
 
 export const listConflicts: Read<'ontology.conflicts'> = ({ branch }, context) => {
   const scope = scopeOn(context, branch, { includeHidden: true });
   const conflicts = scope.types().flatMap((type) =>
-    conflictingFixes(scope.store, type).map(({ property, fix, source }) => {
+    conflictingFixes(scope.store, type).map(({ property, fix, found }) => {
       const object = Object.entries(fix.match).map(([id, value]) => {
         const { name, type: valueType } = present(type.properties[id]);
         return [name, toCell(value, valueType)] as const;
@@ -78,7 +85,7 @@ export const listConflicts: Read<'ontology.conflicts'> = ({ branch }, context) =
         object: Object.fromEntries(object),
         replaced: toCell(fix.replaced, property.type),
         fix: toCell(fix.value, property.type),
-        ...(source !== undefined && { source: toCell(source, property.type) }),
+        ...(found && { source: toCell(found.source, property.type) }),
       };
     }),
   );

@@ -17,17 +17,23 @@ export interface FoundObject {
   read(this: void, sql: string[]): Value[];
 }
 
+/** A caller's values for an object, by property id. */
+export function storedValues(scope: Scope, type: ObjectType, object: Row): Match {
+  const entries = Object.entries(object).map(([name, cell]) => {
+    const property = scope.openProperty(type, name);
+    return [property.id, storedValue(cell, property.type, name)] as const;
+  });
+  return Object.fromEntries(entries);
+}
+
 /** The one object with these values, and the imported values that will find it again. */
 export function findObject(scope: Scope, type: ObjectType, object: Row): FoundObject {
   const { store } = scope;
   const rows = rowsOf(store, type);
-  const given = Object.entries(object).map(([name, cell]) => {
-    const { id, type: valueType } = scope.openProperty(type, name);
-    return {
-      id,
-      test: `${valueSql(rows, id)} IS ${literalSql(storedValue(cell, valueType, name))}`,
-    };
-  });
+  const given = Object.entries(storedValues(scope, type, object)).map(([id, value]) => ({
+    id,
+    test: `${valueSql(rows, id)} IS ${literalSql(value)}`,
+  }));
   if (given.length === 0) {
     throw new SallyportError(
       'invalid_input',

@@ -1,8 +1,12 @@
+import { isDeepStrictEqual } from 'node:util';
 import { SallyportError } from '../../contract/errors.ts';
 import type { ChangeOf } from '../../contract/knowledge/changes.ts';
+import type { Row } from '../../contract/knowledge/query.ts';
 import { call, storedValue } from '../ontology/expression.ts';
 import { asItStands } from '../ontology/lineage.ts';
 import {
+  type Fix,
+  importedProperties,
   type Link,
   type ObjectType,
   type Ontology,
@@ -11,7 +15,8 @@ import {
   stableId,
   type Step,
 } from '../ontology/model.ts';
-import { beneathFixes, matchSql, valueSql } from '../ontology/value-sql.ts';
+import type { Scope } from '../ontology/scope.ts';
+import { beneathFixes, valueSql } from '../ontology/value-sql.ts';
 import type { Value } from '../reading/content.ts';
 import { counted } from '../wording.ts';
 import {
@@ -22,11 +27,12 @@ import {
   summarise,
   typeIn,
 } from './correction.ts';
-import { findObject, type FoundObject } from './find-object.ts';
+import { type FixState, fixStates } from './conflicts.ts';
+import { findObject, type FoundObject, storedValues } from './find-object.ts';
 
-function fixStep({ rows, match, read }: FoundObject, property: Property, value: Value): Step {
+function fixOf({ rows, match, read }: FoundObject, property: Property, value: Value): Fix {
   const beneath = valueSql(rows, property.id, beneathFixes(Object.entries(property.steps)));
-  return { fix: { match, replaced: read([beneath])[0] ?? null, value } };
+  return { match, replaced: read([beneath])[0] ?? null, value };
 }
 
 function valuesOf({ rows, read }: FoundObject, properties: string[]): Value[] {
@@ -41,13 +47,15 @@ interface NewStep {
 
 /** The survivor takes, for each value that it lacks, the first that a duplicate has. */
 function fillGaps(type: ObjectType, kept: FoundObject, merged: FoundObject[]): NewStep[] {
-  const properties = Object.values(type.properties).filter(({ origin }) => 'imported' in origin);
+  const properties = importedProperties(type);
   const ids = properties.map(({ id }) => id);
   const [own, ...others] = [kept, ...merged].map((object) => valuesOf(object, ids));
   return properties.flatMap((property, index) => {
-    const value = others.map((values) => values[index] ?? null).find((each) => each !== null);
-    if (own?.[index] !== null || value === undefined) return [];
-    return { type, property, step: fixStep(kept, property, value) };
+    const at = others.findIndex((values) => values[index] !== null);
+    const donor = merged[at]?.match;
+    if (own?.[index] !== null || !donor) return [];
+    const fix = { ...fixOf(kept, property, others[at]?.[index] ?? null), donor };
+    return { type, property, step: { fix } };
   });
 }
 
@@ -120,44 +128,48 @@ function mergeObjects(change: ChangeOf<'merge_objects'>, { scope, id }: Correcti
   };
 }
 
-function locate({ scope }: Correcting, change: ChangeOf<'fix_object' | 'drop_fix'>) {
+function locate({ scope }: Correcting, change: ChangeOf<'fix_object' | 'drop_fix'>, verb: string) {
   const type = scope.type(change.type);
   const property = scope.openProperty(type, change.property);
-  const what = `${property.name} on one object of ${type.name}`;
-  const summary = (verb: string) => summarise(scope, `${verb} ${what}`, [type, [property.id]]);
-  return { type, property, summary, object: findObject(scope, type, change.object) };
+  const text = `${verb} ${property.name} on one object of ${type.name}`;
+  return { type, property, summary: summarise(scope, text, [type, [property.id]]) };
+}
+
+/** An object that its source has dropped is named as `ontology.conflicts` lists it. */
+function fixesTo(scope: Scope, type: ObjectType, property: Property, object: Row): FixState[] {
+  const states = fixStates(scope.store, type).filter((state) => state.property === property);
+  const given = storedValues(scope, type, object);
+  const orphans = states.filter(({ fix, found }) => !found && isDeepStrictEqual(fix.match, given));
+  if (orphans.length > 0) return orphans;
+  const { row } = findObject(scope, type, object);
+  return states.filter(({ found }) => found?.row === row);
 }
 
 export const objectCorrections: Corrections<
   'fix_object' | 'drop_fix' | 'merge_objects' | 'remove_duplicates'
 > = {
   fix_object(change, at) {
-    const { type, property, summary, object } = locate(at, change);
-    const step = fixStep(object, property, storedValue(change.value, property.type, property.name));
+    const { type, property, summary } = locate(at, change, 'Fix');
+    const value = storedValue(change.value, property.type, property.name);
+    const fix = fixOf(findObject(at.scope, type, change.object), property, value);
     return {
-      summary: summary('Fix'),
-      change: (draft) => (propertyIn(draft, type, property.id).steps[at.id] = step),
+      summary,
+      change: (draft) => (propertyIn(draft, type, property.id).steps[at.id] = { fix }),
     };
   },
 
   drop_fix(change, at) {
-    const { type, property, summary, object } = locate(at, change);
-    const fixes = Object.entries(property.steps).flatMap(([id, step]) => {
-      const isOwn =
-        'fix' in step &&
-        !step.fix.dropped &&
-        object.read([matchSql(object.rows, step.fix.match)])[0];
-      return isOwn ? { id, fix: step.fix } : [];
-    });
+    const { type, property, summary } = locate(at, change, 'Drop the fix to');
+    const fixes = fixesTo(at.scope, type, property, change.object);
     if (fixes.length === 0) {
       throw new SallyportError('not_found', `That object has no fix to ${property.name}.`);
     }
     return {
-      summary: summary('Drop the fix to'),
+      summary,
       change(draft) {
         // The step stays, as other corrections may refer to the value after it.
         const { steps } = propertyIn(draft, type, property.id);
-        for (const { id, fix } of fixes) steps[id] = { fix: { ...fix, dropped: true } };
+        for (const { step, fix } of fixes) steps[step] = { fix: { ...fix, dropped: true } };
       },
     };
   },

@@ -11,6 +11,7 @@ import {
 } from '../ontology/expression.ts';
 import { asItStands } from '../ontology/lineage.ts';
 import { type ObjectType, type Property, stableId } from '../ontology/model.ts';
+import { assertNothingToRedact } from '../ontology/redaction.ts';
 import { type Scope, unknownName } from '../ontology/scope.ts';
 import { filterExpression } from '../query/comparison.ts';
 import { type Names, parseFormula } from '../query/formula.ts';
@@ -80,6 +81,7 @@ function addRule(
     );
   }
   const { text, expression, becomes } = makeRule(asItStands(property), property, type);
+  assertNothingToRedact(scope, type, expression);
   const involved = [property.id, ...referencesIn(expression).map((each) => each.property)];
   return {
     summary: summarise(scope, text, [type, [...new Set(involved)]]),
@@ -100,6 +102,7 @@ function derive(
   const inputs = made.flatMap(({ expression }) =>
     referencesIn(expression).map((each) => each.property),
   );
+  for (const { expression } of made) assertNothingToRedact(scope, type, expression);
   if (inputs.length === 0) {
     throw new SallyportError('invalid_input', `A formula must use a property of ${type.name}.`);
   }

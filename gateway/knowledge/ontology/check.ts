@@ -51,6 +51,9 @@ function linkProblem(ontology: Ontology, { from, to }: Link): string | undefined
 /** Why an ontology does not hold together, judged without reading any rows. */
 export function problemIn(ontology: Ontology): string | undefined {
   const types = Object.values(ontology.types);
+  if (types.length > KNOWLEDGE_LIMITS.types) {
+    return `a knowledgebase can have ${KNOWLEDGE_LIMITS.types} types at most`;
+  }
   if (hasTwins(types)) return 'two types would have the same name';
   const links = Object.values(ontology.links).map((link) => linkProblem(ontology, link));
   return [...types.map(typeProblem), ...links].find(Boolean);

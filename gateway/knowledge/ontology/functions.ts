@@ -1,5 +1,6 @@
 import type Database from 'better-sqlite3';
 import type { ColumnType } from '../../contract/knowledge/reading.ts';
+import { findSensitive, replaceSpans } from '../../formats/sensitive-text.ts';
 import type { Value } from '../reading/content.ts';
 import { convert, type Spelling } from './convert.ts';
 import { allOf, anyOf } from './sql.ts';
@@ -53,6 +54,7 @@ export const FUNCTIONS = {
   replace: (args) => `nullif(${named('replace')(args)}, '')`,
   part: named('text_part'),
   rest: named('text_rest'),
+  redact: named('redact_text'),
   convert: named('convert_value'),
   day: ([date]) => `substr(${date}, 1, 10)`,
   week: ([date]) => `date(${date}, '-6 days', 'weekday 1')`,
@@ -77,6 +79,7 @@ const IN_JAVASCRIPT = {
   lower_text: onText((text) => text.toLowerCase()),
   upper_text: onText((text) => text.toUpperCase()),
   trim_text: onText((text) => text.replace(/[^\S\n]+/g, ' ').trim()),
+  redact_text: onText((text) => replaceSpans(text, findSensitive(text), () => '[redacted]')),
   text_part: onText((text, separator: string, from: number) =>
     text.split(separator)[from - 1]?.trim(),
   ),

@@ -44,6 +44,8 @@ export interface Fix {
   match: Match;
   replaced: Value;
   value: Value;
+  /** In a merge, the duplicate that the value came from. */
+  donor?: Match;
   dropped?: true;
 }
 

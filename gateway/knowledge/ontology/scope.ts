@@ -8,6 +8,7 @@ import { type Hop, hopsFrom } from './links.ts';
 import {
   currentLoads,
   type LinkEnd,
+  type Load,
   type ObjectType,
   type Ontology,
   present,
@@ -82,24 +83,24 @@ export class Scope {
     return maskedFields.includes(id) ? 'masked' : labelled;
   }
 
-  #fieldsOf(type: ObjectType, inputs: Iterable<string>): number[] {
-    return [...inputs].flatMap((id) => {
-      const current = currentLoads(type).flatMap(({ columns }) => columns[id]?.field ?? []);
-      if (current.length > 0) return current;
-      // A column that the latest file lacks keeps its labels, as a fix may still give it a value.
-      return Object.values(type.loads).flatMap(({ columns }) => columns[id]?.field ?? []);
-    });
+  /** A column that the latest file lacks keeps its labels, as a fix may still give it a value. */
+  importedFields(type: ObjectType, id: string): number[] {
+    const fieldsIn = (loads: Load[]) => loads.flatMap(({ columns }) => columns[id]?.field ?? []);
+    const current = fieldsIn(currentLoads(type));
+    return current.length > 0 ? current : fieldsIn(Object.values(type.loads));
   }
 
   /** The fields that a property's values derive from. */
   fields(type: ObjectType, id: string): number[] {
-    return this.#fieldsOf(type, lineageOf(type, id).inputs);
+    return [...lineageOf(type, id).inputs].flatMap((input) => this.importedFields(type, input));
   }
 
   /** A reference stands for one imported value, so what is made from a masked one is hidden. */
   access(type: ObjectType, id: string): Visibility {
     const levels = [...lineageOf(type, id).inputs].map((input) => {
-      const level = strictest(this.#fieldsOf(type, [input]).map((each) => this.fieldAccess(each)));
+      const level = strictest(
+        this.importedFields(type, input).map((each) => this.fieldAccess(each)),
+      );
       return level === 'masked' && input !== id ? 'hidden' : level;
     });
     return strictest(levels);
@@ -147,9 +148,14 @@ export class Scope {
   }
 
   /** Names are exact, because policy rules match on them as they are typed. */
-  type(name: string): ObjectType {
+  findType(name: string): ObjectType | undefined {
     const type = this.#find('type', name, Object.values(this.ontology.types));
-    if (type && this.#hasType(type)) return type;
+    return type && this.#hasType(type) ? type : undefined;
+  }
+
+  type(name: string): ObjectType {
+    const type = this.findType(name);
+    if (type) return type;
     throw unknownName('type', name, this.types());
   }
 

@@ -139,8 +139,10 @@ export function objectsSql(rows: Rows, ...conditions: string[]): string {
 export function countObjects(store: Store, type: ObjectType): number {
   const rows = rowsOf(store, type);
   if (rows.layout?.counted?.kept === keptDigest(type)) return rows.layout.counted.objects;
-  const [load, ...later] = currentLoads(type);
-  if (later.length === 0 && keptSql(rows) === 'true') return present(load).rows;
+  const loads = currentLoads(type);
+  if (loads.every(({ mode }) => mode !== 'upsert') && keptSql(rows) === 'true') {
+    return loads.reduce((sum, load) => sum + load.rows, 0);
+  }
   return store.number(`SELECT count(*) ${objectsSql(rows)}`);
 }
 

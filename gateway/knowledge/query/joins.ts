@@ -3,6 +3,7 @@ import { KNOWLEDGE_LIMITS } from '../../contract/limits.ts';
 import { type Expression, expressionSql, referencesIn } from '../ontology/expression.ts';
 import type { Hop } from '../ontology/links.ts';
 import { type ObjectType, present, type Property } from '../ontology/model.ts';
+import { onRedactedText } from '../ontology/redaction.ts';
 import { type Scope, unknownName } from '../ontology/scope.ts';
 import { allOf, isColumn } from '../ontology/sql.ts';
 import { isUnique, keptSql, type Rows, rowsOf, valueSql } from '../ontology/value-sql.ts';
@@ -142,7 +143,8 @@ export class Joins {
   }
 
   sql(expression: Expression): string {
-    return expressionSql(expression, ({ on = '', property }) =>
+    const allowed = onRedactedText(this.scope, expression, (text) => this.fieldsIn(text));
+    return expressionSql(allowed, ({ on = '', property }) =>
       nodeValueSql(present(this.nodes.get(on)), property),
     );
   }

@@ -1,7 +1,8 @@
 import { SallyportError } from '../../contract/errors.ts';
 import type { Aggregate } from '../../contract/knowledge/query.ts';
 import { isNumeric } from '../ontology/convert.ts';
-import { type Expression, expressionSql } from '../ontology/expression.ts';
+import { type Expression, expressionSql, type Reference } from '../ontology/expression.ts';
+import { onRedactedText } from '../ontology/redaction.ts';
 import { unknownName } from '../ontology/scope.ts';
 import { anyOf, isColumn } from '../ontology/sql.ts';
 import { filterExpression } from './comparison.ts';
@@ -202,8 +203,10 @@ export function planGroups(start: Start): Plan {
   const measures = aggregates.map((aggregate, index) => measure(start, aggregate, index));
   const columns = [...keys, ...measures];
   const names = outputNames(columns);
+  const fieldsOf = ({ property }: Reference) =>
+    columns.find(({ id }) => id === property)?.fields ?? [];
   const outputSql = (expression: Expression) =>
-    expressionSql(expression, ({ property }) => property);
+    expressionSql(onRedactedText(joins.scope, expression, fieldsOf), ({ property }) => property);
   const having = outputSql(filterExpression(query.having ?? [], names, nowMs));
   const from = `FROM (${groupsSql(start, keys, measures)}) WHERE ${having}`;
   const order = [

@@ -1,8 +1,15 @@
 import { scopeOn } from '../branches/branch.ts';
 import type { Read, Result } from '../handler.ts';
 import { convert } from '../ontology/convert.ts';
-import { call, type Expression, expressionSql, toCell } from '../ontology/expression.ts';
+import {
+  call,
+  type Expression,
+  expressionSql,
+  type Reference,
+  toCell,
+} from '../ontology/expression.ts';
 import { type ObjectType, present, type Property } from '../ontology/model.ts';
+import { onRedactedText } from '../ontology/redaction.ts';
 import type { Scope } from '../ontology/scope.ts';
 import { literalSql } from '../ontology/sql.ts';
 import { objectsSql, rowsOf, valueSql } from '../ontology/value-sql.ts';
@@ -60,8 +67,11 @@ function testsFor(property: Property, text: string): [Expression, Expression] {
 
 function candidatesIn(scope: Scope, type: ObjectType, text: string, limit: number): Candidate[] {
   const rows = rowsOf(scope.store, type);
+  const fieldsOf = ({ property }: Reference) => scope.fields(type, property);
   const sql = (expression: Expression) =>
-    expressionSql(expression, ({ property }) => valueSql(rows, property));
+    expressionSql(onRedactedText(scope, expression, fieldsOf), ({ property }) =>
+      valueSql(rows, property),
+    );
   const key = type.key.every((id) => scope.access(type, id) === 'visible') ? type.key : [];
   const keyParts = key.map(
     (id) => `${literalSql(`${present(type.properties[id]).name} = `)} || ${valueSql(rows, id)}`,

@@ -1,5 +1,4 @@
-import { conflictingFixes } from '../corrections/conflicts.ts';
-import { currentLoads, importedProperties, type ObjectType, present } from '../ontology/model.ts';
+import { importedProperties, type ObjectType, present } from '../ontology/model.ts';
 import { fromSql, importedSql } from '../store/layout.ts';
 import type { Store } from '../store/store.ts';
 
@@ -18,14 +17,11 @@ function countUnmatched(store: Store, was: ObjectType, now: ObjectType, properti
   return present(counts);
 }
 
-/** What one more load does to a type's rows. With no key, a changed row is one removed and one added. */
+/** What new loads do to a type's rows. With no key, a changed row is one removed and one added. */
 export function countChanges(store: Store, was: ObjectType, now: ObjectType) {
-  const conflicts = conflictingFixes(store, now).length;
-  const { mode, rows } = present(currentLoads(now).at(-1));
-  if (mode === 'append') return { added: rows, changed: 0, removed: 0, conflicts };
   const imported = importedProperties(now).map(({ id }) => id);
   const hasKey = now.key.length > 0 && now.key.every((id) => imported.includes(id));
   const [different, gone] = countUnmatched(store, was, now, imported);
   const [added, removed] = hasKey ? countUnmatched(store, was, now, now.key) : [different, gone];
-  return { added, changed: different - added, removed, conflicts };
+  return { added, changed: different - added, removed };
 }

@@ -170,9 +170,11 @@ export function fitTable(
     return property;
   });
   if (missing.length > 0) {
-    const names = missing.map(({ id, name }) =>
-      scope.access(type, id) === 'hidden' ? 'a hidden property' : name,
-    );
+    // An earlier file of this import may have added the property, and its labels are not loaded.
+    const known = present(scope.ontology.types[type.id]);
+    const isHidden = (id: string) =>
+      known.properties[id] ? scope.access(known, id) === 'hidden' : scope.view.agent;
+    const names = missing.map(({ id, name }) => (isHidden(id) ? 'a hidden property' : name));
     warnings.push(
       `${table.name} lacks ${listed(names)}, which would be empty in its rows of ${type.name}.`,
     );

@@ -1,86 +1,92 @@
 import type { DiffEntry } from '../../contract/action.ts';
 import type { CardFile, CardTable } from '../../contract/knowledge/sources.ts';
+import { conflictingFixes } from '../corrections/conflicts.ts';
 import type { Card, WriteContext } from '../handler.ts';
-import { sourcesOf } from '../ontology/model.ts';
+import { type ObjectType, present, sourcesOf } from '../ontology/model.ts';
 import { countObjects } from '../ontology/value-sql.ts';
 import { counted, listed } from '../wording.ts';
 import { countChanges } from './count-changes.ts';
 import type { ImportedFile } from './import-file.ts';
 import type { ImportedTable } from './import-table.ts';
 
-interface TableLines {
-  table: CardTable;
+interface TypeLines {
+  type: ObjectType;
+  changes?: CardTable['changes'];
   diff: DiffEntry;
   warnings: string[];
   objects: number;
 }
 
-function tableLines({ store, call }: WriteContext, { card, was, now }: ImportedTable): TableLines {
-  const objects = counted(countObjects(store, now), 'object');
+/** What all the tables that go into one type do to it together. */
+function typeLines({ store, call }: WriteContext, tables: ImportedTable[]): TypeLines {
+  const [{ was, card }, { now: type }] = [present(tables[0]), present(tables.at(-1))];
+  const rows = tables.reduce((sum, table) => sum + table.card.rows, 0);
+  const objects = counted(countObjects(store, type), 'object');
   if (!was) {
     const after = `${objects}, ${counted(card.columns.length, 'property', 'properties')}`;
-    return {
-      table: card,
-      diff: { subject: `New type ${card.type}`, before: null, after },
-      warnings: [],
-      objects: card.rows,
-    };
+    const diff = { subject: `New type ${type.name}`, before: null, after };
+    return { type, diff, warnings: [], objects: rows };
   }
-  const changes = countChanges(store, was, now);
-  const { added, changed, removed, conflicts } = changes;
-  // Whether rows differ depends on masked and hidden columns too, so an agent is not told.
-  const counts = call.view.agent ? '' : `: ${added} added, ${changed} changed, ${removed} removed`;
-  const warnings = [
-    removed > 0 && `${counted(removed, 'row')} of ${was.name} would be removed.`,
-    conflicts > 0 &&
-      `${counted(conflicts, 'fix', 'fixes')} in ${was.name} would conflict with the new rows, whose values would show.`,
-  ].filter((warning) => warning !== false);
-  const forAgent = card.mode === 'replace' ? [`Every row of ${was.name} would be replaced.`] : [];
-  const before = counted(countObjects(store, was), 'object');
-  return {
-    table: { ...card, changes },
-    diff: { subject: `Objects of ${was.name} (${card.mode})`, before, after: objects + counts },
-    warnings: call.view.agent ? forAgent : warnings,
-    objects: call.view.agent
-      ? card.rows + (card.mode === 'replace' ? countObjects(store, was) : 0)
-      : added + changed + removed,
+  const isAppend = tables.every((table) => table.card.mode === 'append');
+  const { added, changed, removed } = isAppend
+    ? { added: rows, changed: 0, removed: 0 }
+    : countChanges(store, was, type);
+  const conflicts = conflictingFixes(store, type).length;
+  const changes = { added, changed, removed, conflicts };
+  const had = countObjects(store, was);
+  const diff = {
+    subject: `Objects of ${type.name} (${card.mode})`,
+    before: counted(had, 'object'),
+    after: objects,
   };
+  // Whether rows differ depends on masked and hidden columns too, so an agent is not told.
+  if (call.view.agent) {
+    const replaces = tables.some((table) => table.card.mode === 'replace');
+    const warnings = replaces ? [`Every row of ${type.name} would be replaced.`] : [];
+    return { type, changes, diff, warnings, objects: rows + (replaces ? had : 0) };
+  }
+  diff.after += `: ${added} added, ${changed} changed, ${removed} removed`;
+  const warnings = [
+    removed > 0 && `${counted(removed, 'row')} of ${type.name} would be removed.`,
+    conflicts > 0 &&
+      `${counted(conflicts, 'fix', 'fixes')} in ${type.name} would conflict with the new rows, whose values would show.`,
+  ].filter((warning) => warning !== false);
+  return { type, changes, diff, warnings, objects: added + changed + removed };
 }
 
 function describeImport(files: ImportedFile[]): string {
   const ready = files.filter(({ refusal }) => !refusal);
-  const [only] = ready.flatMap(({ tables }) => tables);
+  const [only, second] = ready.flatMap(({ tables }) => tables);
   const names = listed(ready.map(({ name }) => name));
   const refused =
     ready.length < files.length ? ` Refuse ${counted(files.length - ready.length, 'file')}.` : '';
   if (ready.length > 1) return `Import ${counted(ready.length, 'file')}: ${names}.${refused}`;
-  return `${only && ready[0]?.tables.length === 1 ? only.edit.summary.text : `Import ${names}`}.${refused}`;
+  return `${only && !second ? only.edit.summary.text : `Import ${names}`}.${refused}`;
 }
 
 export function importCard(context: WriteContext, files: ImportedFile[]): Card {
-  const lines = files.map((file) => ({
-    file,
-    tables: file.tables.map((table) => tableLines(context, table)),
-  }));
-  const tables = lines.flatMap((each) => each.tables);
+  const imported = files.flatMap((file) => file.tables);
+  const types = [...Map.groupBy(imported, ({ now }) => now.id).values()].map((tables) =>
+    typeLines(context, tables),
+  );
+  // A type's counts stand beside the last table that goes into it.
+  const changesAt = new Map(types.map(({ type, changes }) => [type, changes]));
   const documents = files.flatMap(({ name, passages }) =>
     passages
       ? { subject: `New document ${name}`, before: null, after: counted(passages, 'passage') }
       : [],
   );
-  const reloaded = files.flatMap((file) => file.tables).flatMap(({ was }) => was ?? []);
-  const detail = lines.map(({ file, tables }): CardFile => {
-    const { source, refusal, warnings, ...facts } = file;
-    const status = refusal
-      ? ({ status: 'refused', reason: refusal.message } as const)
-      : ({ status: 'ready' } as const);
-    return { ...facts, ...status, tables: tables.map(({ table }) => table) };
-  });
+  const reloaded = imported.flatMap(({ was }) => was ?? []);
+  const detail = files.map(({ source, refusal, warnings, tables, ...facts }): CardFile => ({
+    ...facts,
+    ...(refusal ? { status: 'refused', reason: refusal.message } : { status: 'ready' }),
+    tables: tables.map(({ card, now }) => ({ ...card, changes: changesAt.get(now) })),
+  }));
   return {
     description: describeImport(files),
-    diff: [...tables.map(({ diff }) => diff), ...documents],
-    warnings: [...files, ...tables].flatMap(({ warnings }) => warnings),
-    objects: tables.reduce((sum, { objects }) => sum + objects, documents.length),
+    diff: [...types.map(({ diff }) => diff), ...documents],
+    warnings: [...files, ...types].flatMap(({ warnings }) => warnings),
+    objects: types.reduce((sum, { objects }) => sum + objects, documents.length),
     sources: [...reloaded.flatMap(sourcesOf), ...files.map(({ source }) => source)],
     changedIds: reloaded.map(({ id }) => id),
     detail: { files: detail },

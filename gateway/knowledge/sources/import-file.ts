@@ -1,6 +1,7 @@
 import { SallyportError } from '../../contract/errors.ts';
 import type { ImportInput, ImportMode } from '../../contract/knowledge/sources.ts';
 import type { WriteContext } from '../handler.ts';
+import { checkKeys } from '../ontology/check.ts';
 import type { Edit } from '../ontology/edit.ts';
 import { type Ontology, sourcesOf } from '../ontology/model.ts';
 import type { Scope } from '../ontology/scope.ts';
@@ -8,7 +9,7 @@ import { labelIndex } from '../store/labels.ts';
 import { readerLoosenings, strictestReaders, trustWarning } from './choose-labels.ts';
 import { type ImportedTable, importTable } from './import-table.ts';
 import type { StagedFile } from './stage-import.ts';
-import { choicesFor, findTarget } from './target.ts';
+import { choicesFor, findTarget, suggestTarget } from './target.ts';
 
 /** One import, as its files go in. */
 export interface Importing {
@@ -20,6 +21,8 @@ export interface Importing {
   edits: Edit[];
   /** The ids of the types that its earlier files went into. */
   filled: Set<string>;
+  /** Keys are checked after each file, to find which one breaks them, and not once at the end. */
+  checksEachFile: boolean;
 }
 
 export interface ImportedFile extends Omit<StagedFile, 'tables'> {
@@ -57,13 +60,15 @@ function recordSource(
   );
 }
 
-function assertNew({ context, start }: Importing, file: StagedFile): void {
-  const twins = context.store.all<{ id: number }>(
-    `SELECT id FROM source WHERE name = ? AND sha256 = ? AND status = 'ready'`,
-    file.name,
-    file.sha256,
-  );
-  if (!twins.some(({ id }) => start.mayReadSource(id))) return;
+/** The sources in use that have this file's name. One with its bytes too makes it a repeat. */
+function namesakes({ context, start }: Importing, file: StagedFile): number[] {
+  const found = context.store
+    .all<{ id: number; sha256: string }>(
+      `SELECT id, sha256 FROM source WHERE name = ? AND status = 'ready'`,
+      file.name,
+    )
+    .filter(({ id }) => start.mayReadSource(id));
+  if (found.every(({ sha256 }) => sha256 !== file.sha256)) return found.map(({ id }) => id);
   throw new SallyportError('conflict', 'It has already been imported, and has not changed since.');
 }
 
@@ -71,10 +76,11 @@ function importReadFile(importing: Importing, file: StagedFile): ImportedFile {
   const { context, input, start } = importing;
   const choices = choicesFor(input, file.file);
   const targets = file.tables.map((table) => findTarget(start, choices, table));
-  if (!targets.some(Boolean)) assertNew(importing, file);
-
+  const likes = file.tables.map((table, index) => targets[index] ?? suggestTarget(start, table));
   const { sources } = labelIndex(context.store);
-  const earlier = targets.flatMap((type) => (type ? sourcesOf(type) : []));
+  const sameName = targets.some(Boolean) ? [] : namesakes(importing, file);
+
+  const earlier = [...sameName, ...likes.flatMap((type) => (type ? sourcesOf(type) : []))];
   const inherited = strictestReaders(earlier.map((id) => sources.get(id)?.readers ?? []));
   const labels = {
     readers: choices.readers ?? inherited,
@@ -92,12 +98,22 @@ function importReadFile(importing: Importing, file: StagedFile): ImportedFile {
   let { ontology } = importing;
   const filled = new Set(importing.filled);
   const tables = file.tables.map((table, index) => {
-    const id = targets[index]?.id;
-    let mode: ImportMode = choices.mode ?? 'replace';
+    const like = likes[index];
+    let mode: ImportMode | undefined = targets[index] && (choices.mode ?? 'replace');
     // Files that replace a type together: the first clears it, and the rest join the first.
-    if (id && mode === 'replace' && filled.has(id)) mode = 'append';
-    const job = { context, input, file, choices, start, ontology };
-    const imported = importTable(job, table, id ? { id, mode } : undefined);
+    if (like && mode === 'replace' && filled.has(like.id)) mode = 'append';
+    const imported = importTable({
+      context,
+      input,
+      file,
+      choices,
+      start,
+      ontology,
+      table,
+      like,
+      mode,
+    });
+    if (importing.checksEachFile) checkKeys(context.store, ontology, imported.ontology);
     ontology = imported.ontology;
     filled.add(imported.now.id);
     return imported;
@@ -113,6 +129,9 @@ function importReadFile(importing: Importing, file: StagedFile): ImportedFile {
     ...(labels.trusted ? [trustWarning(file.name)] : []),
     ...tables.flatMap((table) => table.warnings),
   ];
+  if (file.kind === 'document' && sameName.some((id) => sources.has(id))) {
+    warnings.push(`An earlier ${file.name} stays in use. Withdraw it if this one replaces it.`);
+  }
   return { ...file, ...labels, tables, warnings };
 }
 

@@ -1,8 +1,6 @@
 import type { CardTable, ImportInput, ImportMode } from '../../contract/knowledge/sources.ts';
 import type { WriteContext } from '../handler.ts';
-import { checkKeys } from '../ontology/check.ts';
 import { type Edit, makeEdit } from '../ontology/edit.ts';
-import { toCell } from '../ontology/expression.ts';
 import { rowsDigest } from '../ontology/lineage.ts';
 import {
   currentLoads,
@@ -11,15 +9,15 @@ import {
   type Ontology,
   present,
   type Property,
+  sourcesOf,
 } from '../ontology/model.ts';
 import type { Scope } from '../ontology/scope.ts';
-import { labelIndex } from '../store/labels.ts';
 import { loadTable } from '../store/layout.ts';
-import { loosenings, strictestLabels, withChoices } from './choose-labels.ts';
 import { fitTable, freeName, isEmpty, newProperty } from './fit-table.ts';
+import { labelColumns, type LabelledColumn } from './label-columns.ts';
 import type { StagedFile } from './stage-import.ts';
 import { columnsSql, type StagedTable } from './stage-table.ts';
-import { type FileChoices, suggestTarget } from './target.ts';
+import type { FileChoices } from './target.ts';
 
 export interface TableImport {
   context: WriteContext;
@@ -29,6 +27,10 @@ export interface TableImport {
   /** Main as it was before this import, for finding types and the labels to inherit. */
   start: Scope;
   ontology: Ontology;
+  table: StagedTable;
+  /** The type that it goes into, or without a `mode` one that has the same columns. */
+  like: ObjectType | undefined;
+  mode: ImportMode | undefined;
 }
 
 export interface ImportedTable {
@@ -41,7 +43,7 @@ export interface ImportedTable {
   basis: unknown;
 }
 
-/** In a preview the staged rows are read where they lie. */
+/** Returns the number that its rows count on from. A preview reads staged rows where they lie. */
 function bringRows({ store, isPreview }: WriteContext, table: StagedTable): number {
   const name = loadTable(table.id);
   if (isPreview) store.db.exec(`CREATE TEMP VIEW ${name} AS SELECT * FROM staged.${table.id}`);
@@ -53,151 +55,98 @@ function bringRows({ store, isPreview }: WriteContext, table: StagedTable): numb
   return store.number('UPDATE kb SET next_row = next_row + ? RETURNING next_row', taken) - taken;
 }
 
-/** A column that is already known keeps the labels that were approved for it, or gets stricter. */
-function labelColumn(
-  { input, file, start }: TableImport,
-  table: StagedTable,
-  index: number,
-  typeId: string,
-  property: Property,
-) {
-  const { name, type, profile, label } = present(table.columns[index]);
-  const known = start.ontology.types[typeId];
-  const { fields } = labelIndex(start.store);
-  const loads = known ? currentLoads(known).filter(({ columns }) => columns[property.id]) : [];
-  const earlier = (loads.length > 0 ? loads : Object.values(known?.loads ?? {})).flatMap(
-    ({ columns }) => fields.get(columns[property.id]?.field ?? 0) ?? [],
-  );
-  const isCleared = earlier.length > 0 && earlier.every(({ unmasked }) => unmasked);
-  const isTrusted = earlier.length > 0 && earlier.every(({ trusted }) => trusted);
-  const own = { ...label, trusted: isTrusted };
-  if (isCleared && label.visibility === 'masked') own.visibility = 'visible';
-  const proposed = strictestLabels([own, ...earlier]);
-  const choices = (input.columns ?? []).filter(
-    (each) =>
-      each.column === name &&
-      (each.file ?? file.file) === file.file &&
-      (each.table ?? table.name) === table.name,
-  );
-  const labels = withChoices(proposed, choices);
-  const warnings = loosenings(`${table.name}.${name}`, proposed, labels);
-  const card = {
-    name,
-    type,
-    ...labels,
-    empty: profile.nulls,
-    examples: present(table.examples[index]).map((value) => toCell(value, type)),
-    ...(label.reason && { reason: label.reason }),
-    loosened: warnings.length > 0,
-  };
-  return { card, warnings, startedMasked: isCleared || label.visibility === 'masked' };
-}
-
-export function importTable(
+function storeLoad(
   job: TableImport,
-  table: StagedTable,
-  into?: { id: string; mode: ImportMode },
-): ImportedTable {
-  const { context, file, choices, start, ontology: before } = job;
-  const { store } = context;
-  const was = into && present(before.types[into.id]);
-  const mode = into?.mode ?? 'replace';
-  const { properties, warnings } = was
-    ? fitTable(start, was, table, mode, choices)
-    : {
-        properties: table.columns.map((_column, index) => newProperty(table, index)),
-        warnings: [],
-      };
-  const id = was?.id ?? table.id;
-  const name = was?.name ?? freeName(table.name, Object.values(before.types));
-  const labelled = properties.map((property, index) =>
-    labelColumn(job, table, index, id, property),
-  );
-
-  const { dateOrder, decimalMark } = { ...(was && currentLoads(was).at(-1)?.choices), ...choices };
-  const load: Load = {
+  type: ObjectType,
+  properties: Property[],
+  labelled: LabelledColumn[],
+): Load {
+  const { context, file, choices, table, mode = 'replace' } = job;
+  const columns = table.columns.map((column, index) => {
+    const { card, startedMasked } = present(labelled[index]);
+    const { id } = present(properties[index]);
+    const place = [file.source, table.name, column.name, table.id, type.id, id];
+    const flags = [card.special, card.freeText, card.trusted, startedMasked].map(Number);
+    const field = context.store.number(
+      'INSERT INTO field VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id',
+      ...place,
+      card.visibility,
+      ...flags,
+    );
+    return [
+      id,
+      { index, header: column.name, field, ...(!isEmpty(table, column) && { type: column.type }) },
+    ] as const;
+  });
+  const { dateOrder, decimalMark } = { ...currentLoads(type).at(-1)?.choices, ...choices };
+  return {
     id: table.id,
     source: file.source,
     mode,
     rows: table.rows,
     firstRow: bringRows(context, table),
-    key: mode === 'upsert' ? [...(was?.key ?? [])] : [],
+    key: mode === 'upsert' ? [...type.key] : [],
     choices: { ...(dateOrder && { dateOrder }), ...(decimalMark && { decimalMark }) },
-    columns: {},
+    columns: Object.fromEntries(columns),
   };
-  for (const [index, column] of table.columns.entries()) {
-    const [property, { card, startedMasked }] = [
-      present(properties[index]),
-      present(labelled[index]),
-    ];
-    const flags = [card.special, card.freeText, card.trusted, startedMasked].map(Number);
-    const field = store.number(
-      'INSERT INTO field VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id',
-      ...[
-        file.source,
-        table.name,
-        column.name,
-        load.id,
-        id,
-        property.id,
-        card.visibility,
-        ...flags,
-      ],
-    );
-    const type = isEmpty(table, column) ? {} : { type: column.type };
-    load.columns[property.id] = { index, header: column.name, field, ...type };
-  }
+}
 
-  const text = was
-    ? `Import ${file.name} into ${name} (${mode})`
-    : `Import ${file.name} as ${name}`;
-  const summary = { text, sources: [file.source], fields: [] };
-  const { ontology, edit } = makeEdit(before, summary, (draft) => {
-    const type = (draft.types[id] ??= {
-      id,
-      name,
-      key: [],
-      properties: {},
-      loads: {},
-      removals: {},
-    });
-    type.loads[load.id] = load;
-    for (const property of properties) {
-      const existing = (type.properties[property.id] ??= property);
-      if (was?.properties[property.id] && was.properties[property.id] !== property) {
-        Object.assign(existing, { type: property.type, origin: property.origin });
-      }
-    }
-  });
-  checkKeys(store, before, ontology);
+function newType({ table, ontology }: TableImport): ObjectType {
+  const name = freeName(table.name, Object.values(ontology.types));
+  return { id: table.id, name, key: [], properties: {}, loads: {}, removals: {} };
+}
 
-  const suggestedInto = was ? undefined : suggestTarget(start, table)?.name;
-  if (suggestedInto) {
-    warnings.push(
-      `${table.name} has the same columns as ${suggestedInto}, and would become the separate type ` +
-        `${name}. To update ${suggestedInto}, set "into" and a "mode": replace, append or upsert.`,
-    );
+function addLoad(draft: Ontology, type: ObjectType, load: Load, properties: Property[]): void {
+  const changed = (draft.types[type.id] ??= structuredClone(type));
+  changed.loads[load.id] = load;
+  for (const property of properties) {
+    if (type.properties[property.id] === property) continue;
+    const existing = (changed.properties[property.id] ??= property);
+    existing.type = property.type;
+    existing.origin = property.origin;
   }
+}
+
+export function importTable(job: TableImport): ImportedTable {
+  const { file, choices, start, table, like, mode } = job;
+  const was = like && mode && present(job.ontology.types[like.id]);
+  const type = was ?? newType(job);
+  const fit = was && fitTable(start, was, table, mode, choices);
+  const properties =
+    fit?.properties ?? table.columns.map((_column, index) => newProperty(table, index));
+  const labelled = labelColumns(job);
+  const load = storeLoad(job, type, properties, labelled);
+
+  const text = `Import ${file.name} ${was ? `into ${type.name} (${mode})` : `as ${type.name}`}`;
+  const summary = { text, sources: [file.source, ...sourcesOf(type)], fields: [] };
+  const { ontology, edit } = makeEdit(job.ontology, summary, (draft) =>
+    addLoad(draft, type, load, properties),
+  );
+
+  const suggestedInto = was ? undefined : like?.name;
   const columns = labelled.map(({ card }) => card);
   const card: CardTable = {
     table: table.name,
     ...(table.caption && { caption: table.caption }),
     questions: table.questions,
-    type: name,
-    ...(was && { mode }),
+    type: type.name,
+    ...(mode && { mode }),
     rows: table.rows,
     ...(suggestedInto && { suggestedInto }),
     columns,
   };
-  warnings.unshift(
+  const warnings = [
     ...labelled.flatMap((column) => column.warnings),
     ...table.questions.map(({ message }) => `${table.name}: ${message}`),
-  );
-  const basis = [
-    name,
-    columns,
-    was && [mode, rowsDigest(was), was.key],
-    properties.map(({ id, type }) => [id, type]),
+    ...(fit?.warnings ?? []),
   ];
-  return { ontology, edit, card, warnings, was, now: present(ontology.types[id]), basis };
+  if (suggestedInto) {
+    warnings.push(
+      `${table.name} has the same columns as ${suggestedInto}, and would become the separate type ` +
+        `${type.name}. To update ${suggestedInto}, set "into" and a "mode": replace, append or upsert.`,
+    );
+  }
+  const shape = properties.map((property) => [property.id, property.type]);
+  const basis = [type.name, columns, shape, was && [mode, rowsDigest(was), was.key]];
+  return { ontology, edit, card, warnings, was, now: present(ontology.types[type.id]), basis };
 }

@@ -2,15 +2,18 @@ import { SallyportError } from '../../contract/errors.ts';
 import type { ImportInput } from '../../contract/knowledge/sources.ts';
 import { scopeOn } from '../branches/branch.ts';
 import { indexNewPassages } from '../documents/passage-index.ts';
-import type { Read, Write } from '../handler.ts';
+import type { Read, Write, WriteContext } from '../handler.ts';
+import { checkKeys } from '../ontology/check.ts';
 import { nextLabelRevision } from '../store/labels.ts';
 import { addVersion } from '../store/versions.ts';
 import { listed } from '../wording.ts';
 import { assertFreeSpace } from './free-space.ts';
 import { importCard } from './import-card.ts';
 import { type ImportedFile, importFile, type Importing } from './import-file.ts';
+import { isChoiceFor } from './label-columns.ts';
 import { readSources } from './source.ts';
 import type { StagedFile } from './stage-import.ts';
+import { choicesFor } from './target.ts';
 import { type SourceMemo, undoSourceChange } from './withdraw.ts';
 
 function assertSomeReady(files: ImportedFile[]): void {
@@ -23,22 +26,41 @@ function assertSomeReady(files: ImportedFile[]): void {
 
 /** A misspelt column would otherwise keep its default labels without a word. */
 function assertColumnsExist(input: ImportInput, files: StagedFile[]): void {
+  const columns = files.flatMap(({ file, tables }) =>
+    tables.flatMap((table) =>
+      table.columns.map(({ name }) => ({ file, table: table.name, column: name })),
+    ),
+  );
   const stray = input.columns?.find(
-    ({ file: path, table: tableName, column }) =>
-      !files.some(
-        ({ file, tables }) =>
-          (path ?? file) === file &&
-          tables.some(
-            ({ name, columns }) =>
-              (tableName ?? name) === name && columns.some((each) => each.name === column),
-          ),
-      ) && !input.files?.some(({ file, skip }) => skip && file === path),
+    (choice) =>
+      !choicesFor(input, choice.file ?? '').skip &&
+      !columns.some((column) => isChoiceFor(choice, column)),
   );
   if (!stray || files.every(({ refusal }) => refusal)) return;
   throw new SallyportError(
     'invalid_input',
     `"columns" names ${stray.column}, which is not a column of the files.`,
   );
+}
+
+/** Checking keys after each of many files would read the earlier ones again and again. */
+function importAll(input: ImportInput, context: WriteContext, staged: StagedFile[]) {
+  const { store } = context;
+  const labelRevision = nextLabelRevision(store);
+  const start = scopeOn(context, undefined, { includeHidden: true });
+  const attempt = store.db.transaction((checksEachFile: boolean) => {
+    const fresh = { ontology: start.ontology, edits: [], filled: new Set<string>() };
+    const importing: Importing = { context, input, start, labelRevision, checksEachFile, ...fresh };
+    const files = staged.map((file) => importFile(importing, file));
+    if (!checksEachFile) checkKeys(store, start.ontology, importing.ontology);
+    return { ...importing, files };
+  });
+  try {
+    return attempt(false);
+  } catch (error) {
+    if (!(error instanceof SallyportError)) throw error;
+    return attempt(true);
+  }
 }
 
 export const importSource: Write<'source.import', StagedFile[]> = {
@@ -53,21 +75,10 @@ export const importSource: Write<'source.import', StagedFile[]> = {
     );
     // The rows are written once to the write-ahead log, and once to the file.
     assertFreeSpace(store.db.name, 2 * diskBytes);
-    const labelRevision = nextLabelRevision(store);
-    const start = scopeOn(context, undefined, { includeHidden: true });
-    const importing: Importing = {
-      context,
-      input,
-      start,
-      labelRevision,
-      ontology: start.ontology,
-      edits: [],
-      filled: new Set(),
-    };
-    const files = staged.map((file) => importFile(importing, file));
+    const { files, ontology, edits } = importAll(input, context, staged);
     assertSomeReady(files);
     if (!context.isPreview) indexNewPassages(context.store);
-    const version = addVersion(context, importing.ontology, importing.edits);
+    const version = addVersion(context, ontology, edits);
     const ids = new Set(files.map(({ source }) => source));
     const ready = files.filter(({ refusal }) => !refusal).map(({ source }) => source);
     return {
@@ -84,10 +95,19 @@ export const importSource: Write<'source.import', StagedFile[]> = {
 export const listSources: Read<'source.list'> = ({ all, offset }, context) => {
   const sources = readSources(scopeOn(context));
   const latest = new Map(sources.map(({ name, id }) => [name, id]));
-  // A refusal matters until a file of that name is tried again.
+  const inUse = new Set(
+    context.store
+      .arrays<[number]>(
+        `SELECT a.id FROM source a JOIN source b USING (name, sha256) WHERE b.status = 'ready'`,
+      )
+      .flat(),
+  );
+  // A refusal matters until a file of that name is tried again, and not at all for a repeat.
   const shown = sources.filter(
     ({ id, name, status }) =>
-      all || status === 'ready' || (status === 'refused' && latest.get(name) === id),
+      all ||
+      status === 'ready' ||
+      (status === 'refused' && latest.get(name) === id && !inUse.has(id)),
   );
   return { result: { sources: shown.slice(offset), total: shown.length } };
 };

@@ -148,12 +148,27 @@ async function stageFile(
   }
 }
 
+/** These could turn a row of data into headers, which are shown to agents and decide labels. */
+function refuseLayoutChoices(input: ImportInput): void {
+  const chosen = [input, ...(input.files ?? [])].flatMap(({ headerRow, separator, encoding }) => [
+    headerRow,
+    separator,
+    encoding,
+  ]);
+  if (chosen.every((choice) => choice === undefined)) return;
+  throw new SallyportError(
+    'denied',
+    'Only a person can choose headerRow, separator or encoding. Leave them out: they can be set on the card.',
+  );
+}
+
 export async function stageImport(
   input: ImportInput,
   context: Context & { stepId: string },
   staging: Staging,
 ) {
   const { store, progress } = context;
+  if (context.call.view.agent) refuseLayoutChoices(input);
   const all = await listFiles(input.path);
   const stray = input.files?.find(({ file }) => all.every((found) => found.file !== file));
   if (stray)

@@ -4,7 +4,7 @@ import type { Source } from '../../contract/knowledge/sources.ts';
 import { scopeOn } from '../branches/branch.ts';
 import type { Outcome, Write, WriteContext } from '../handler.ts';
 import { makeEdit } from '../ontology/edit.ts';
-import { type Ontology, present, sourcesOf } from '../ontology/model.ts';
+import { type Ontology, present } from '../ontology/model.ts';
 import { changeMain, undoVersion } from '../ontology/outcome.ts';
 import type { Scope } from '../ontology/scope.ts';
 import { assertSeesAll } from '../store/versions.ts';
@@ -57,7 +57,8 @@ export function removalSummary(scope: Scope, source: Source, text: string) {
   const types = Object.values(scope.ontology.types).filter(({ loads }) =>
     Object.values(loads).some((load) => load.source === source.id),
   );
-  const summary = { text, sources: [source.id, ...types.flatMap(sourcesOf)], fields: [] };
+  const others = types.flatMap(({ loads }) => Object.values(loads).map((load) => load.source));
+  const summary = { text, sources: [...new Set([source.id, ...others])], fields: [] };
   assertSeesAll(scope, [{ summary }]);
   return summary;
 }

@@ -48,6 +48,12 @@ export function loadTable(loadId: string): string {
   return `rows_${loadId}`;
 }
 
+/** The `firstRow` of a new load. */
+export function takeRowNumbers(store: Store, rows: number): number {
+  const taken = rows + 1;
+  return store.number('UPDATE kb SET next_row = next_row + ? RETURNING next_row', taken) - taken;
+}
+
 export function tableOf(type: ObjectType): string {
   return loadTable(rowsDigest(type));
 }
@@ -89,32 +95,37 @@ export function rowOffset(type: ObjectType): number {
 /** Selects the rows of all current loads, less those that a later upsert replaced. */
 export function combinedSql(type: ObjectType): string {
   const loads = currentLoads(type);
-  const properties = importedProperties(type);
 
-  function keyOf(load: Load, key: string[], alias: string): string[] {
-    return key.map((id) => loadColumnSql(load, present(type.properties[id]), alias));
-  }
-
-  function notReplacedBy(load: Load, upserts: Load[]): string[] {
-    const byKey = Map.groupBy(upserts, ({ key }) => key.join());
-    return [...byKey.values()].map((group) => {
-      const { key } = present(group[0]);
-      const laterKeys = group.map((upsert) => {
-        const columns = keyOf(upsert, key, 'u');
-        const whole = allOf(columns.map((column) => `${column} IS NOT NULL`));
-        return `SELECT ${columns.join()} FROM ${loadTable(upsert.id)} u WHERE ${whole}`;
-      });
-      return `((${keyOf(load, key, 'l').join()}) IN (${laterKeys.join(' UNION ALL ')})) IS NOT true`;
+  function selectFrom(some: Load[], properties: Property[]): string {
+    const selects = some.map((load) => {
+      const columns = properties.map((each) => `${loadColumnSql(load, each, 'l')} AS ${each.id}`);
+      return `SELECT l.r + ${load.firstRow} AS r, ${columns.join()} FROM ${loadTable(load.id)} l`;
     });
+    return selects.join(' UNION ALL ');
   }
 
-  const selects = loads.map((load, index) => {
-    const columns = properties.map((each) => `${loadColumnSql(load, each, 'l')} AS ${each.id}`);
-    const upserts = loads.slice(index + 1).filter(({ mode }) => mode === 'upsert');
-    return `SELECT l.r + ${load.firstRow} AS r, ${columns.join(', ')}
-      FROM ${loadTable(load.id)} l WHERE ${allOf(notReplacedBy(load, upserts))}`;
+  const properties = importedProperties(type);
+  const upserts = Map.groupBy(
+    loads.filter(({ mode }) => mode === 'upsert'),
+    ({ key }) => key.join(),
+  );
+  if (upserts.size === 0) return selectFrom(loads, properties);
+  // Row numbers rise from load to load, so a key's latest upsert replaces all rows below its first.
+  const joins = [...upserts].map(([key, group], index) => {
+    const keyed = properties.filter(({ id }) => key.includes(id));
+    const keys = group.map(
+      (load) => `SELECT ${load.firstRow} AS first, * FROM (${selectFrom([load], keyed)})`,
+    );
+    const same = allOf(keyed.map(({ id }) => `u${index}.${id} = a.${id}`));
+    return {
+      join: `LEFT JOIN (SELECT max(first) AS first, ${key} FROM (${keys.join(' UNION ALL ')}) GROUP BY ${key})
+        u${index} ON ${same}`,
+      stays: `a.r > coalesce(u${index}.first, 0)`,
+    };
   });
-  return selects.join(' UNION ALL ');
+  // The OFFSET keeps SQLite from repeating the joins for each load.
+  return `SELECT a.* FROM (${selectFrom(loads, properties)} LIMIT -1 OFFSET 0) a
+    ${joins.map(({ join }) => join).join(' ')} WHERE ${allOf(joins.map(({ stays }) => stays))}`;
 }
 
 export function combinedColumns(type: ObjectType): string[] {

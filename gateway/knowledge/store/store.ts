@@ -1,16 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import Database from 'better-sqlite3';
+import { GATE_LIMITS } from '../../contract/limits.ts';
 import { migrate } from '../../formats/migrate.ts';
 import { registerFunctions } from '../ontology/functions.ts';
 import { MIGRATIONS } from './schema.ts';
 
 const KEPT_STATEMENTS = 300;
-/** Only a process that is about to die holds the lock against us, so this is never used up. */
-const BUSY_MS = 60_000;
 
-export function connect(file: string, options?: Database.Options): Database.Database {
-  const db = new Database(file, { timeout: BUSY_MS, ...options });
+/** It waits for a lock as long as any write may last. A cancel ends the wait with the process. */
+function connect(file: string): Database.Database {
+  const db = new Database(file, { timeout: GATE_LIMITS.attemptDeadlineMs });
   db.pragma('journal_mode = WAL');
   db.pragma('synchronous = FULL');
   db.pragma('journal_size_limit = 67108864');
@@ -26,11 +26,15 @@ export class Store {
 
   constructor(file: string) {
     this.db = connect(file);
-    migrate(this.db, MIGRATIONS, (version) => {
-      const copy = `${file}.format-${version}`;
-      rmSync(copy, { force: true });
-      this.db.prepare('VACUUM INTO ?').run(copy);
-    });
+    const upgrade = () =>
+      migrate(this.db, MIGRATIONS, (version) => {
+        const copy = `${file}.format-${version}`;
+        rmSync(copy, { force: true });
+        this.db.prepare('VACUUM INTO ?').run(copy);
+      });
+    // One process may list the knowledgebases while another is making this one.
+    if (this.db.pragma('user_version', { simple: true })) upgrade();
+    else this.db.transaction(upgrade).immediate();
     this.db.pragma('analysis_limit = 1000');
     registerFunctions(this.db);
   }
@@ -50,14 +54,17 @@ export class Store {
   }
 
   get<Row>(sql: string, ...values: unknown[]): Row | undefined {
-    return this.#prepared(sql).get(...values) as Row | undefined;
+    return this.#prepared(sql)
+      .raw(false)
+      .get(...values) as Row | undefined;
   }
 
   all<Row>(sql: string, ...values: unknown[]): Row[] {
-    return this.#prepared(sql).all(...values) as Row[];
+    return this.#prepared(sql)
+      .raw(false)
+      .all(...values) as Row[];
   }
 
-  /** Rows as arrays. A statement that is used here is not also used with `get` or `all`. */
   arrays<Row extends unknown[]>(sql: string, ...values: unknown[]): Row[] {
     return this.#prepared(sql)
       .raw()
