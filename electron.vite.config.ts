@@ -14,6 +14,7 @@ export default defineConfig({
           electron: 'electron/main.ts',
           cli: 'gateway/transports/cli/main.ts',
           'knowledge-process': 'gateway/knowledge/process.ts',
+          'analysis-worker': 'gateway/analysis/worker.ts',
           'model-process': 'models/process.ts',
         },
         // Flat, so that code in any chunk finds the child processes' entries beside itself.

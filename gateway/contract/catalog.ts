@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { Operation } from './operation.ts';
+import { analysisOperations } from './operations/analysis.ts';
 import {
   compositeOperations,
   decisionOperations,
@@ -22,6 +23,7 @@ export const operations = {
   ...userOperations,
   ...sessionOperations,
   ...policyOperations,
+  ...analysisOperations,
   ...controlOperations,
   ...backupOperations,
   ...drawerOperations,

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { DiffEntry } from './action.ts';
-import type { Json } from './json.ts';
+import type { Json, JsonObject } from './json.ts';
 import type { Operation } from './operation.ts';
 import type { Role } from './roles.ts';
 
@@ -26,7 +26,13 @@ export interface Caller {
 
 type Awaitable<T> = T | Promise<T>;
 
-/** A write to the workspace's own state. All but `prepare` run inside one ledger transaction. */
+/** Advice for a card. It is no part of the effect, so it never makes the card stale. */
+export interface Review {
+  warnings: string[];
+  detail?: JsonObject;
+}
+
+/** A write to the workspace's own state. All but `prepare` and `review` run inside one ledger transaction. */
 export interface WriteHandler<Input, Result, Prepared = never, State extends Json = Json> {
   /** Slow work, such as hashing a file. Runs before the preview, and again before the write. */
   prepare?(input: Input): Promise<Prepared>;
@@ -37,6 +43,8 @@ export interface WriteHandler<Input, Result, Prepared = never, State extends Jso
     input: Input,
     prepared: Prepared,
   ): { description: string; diff: DiffEntry[]; warnings?: string[] };
+  /** Runs once, after the preview. For an undo, `restored` is the state that would be put back. */
+  review?(input: Input, restored?: State): Promise<Review>;
   apply(input: Input, caller: Caller, prepared: Prepared): Result;
   /** For a reversible write: puts back what `state` returned before it. */
   restore?(input: Input, before: State, caller: Caller): void;

@@ -111,6 +111,7 @@ export const READING_LIMITS = {
   unpackedBytes: 500 * MB,
   rowChars: 8 * MB,
   columns: 1000,
+  tablesPerFile: 1000,
   /** Rows times columns, in a workbook or a JSON file. */
   cells: 30_000_000,
   elementDepth: 5000,

@@ -1,10 +1,12 @@
 import type { Database } from 'better-sqlite3';
 import type { Actuator } from '../contract/actuator.ts';
 import type { Catalog } from '../contract/catalog.ts';
+import type { Review } from '../contract/handlers.ts';
 import type { Cell } from '../contract/json.ts';
 import type { Labels } from '../contract/labels.ts';
 import { GATE_LIMITS } from '../contract/limits.ts';
 import type { System } from '../contract/operation.ts';
+import type { Policy } from '../contract/policy.ts';
 import { createAuditLog, type AuditLog } from '../evidence/audit-log.ts';
 import { createActions, type Actions } from './approval/actions.ts';
 import type { Erasure } from './approval/erase-values.ts';
@@ -71,6 +73,8 @@ export interface Core
   actuators: Record<System, Actuator>;
   requestsInFlight: Map<string, Promise<unknown>>;
   eraseListeners: ((erasure: Erasure) => void)[];
+  /** Advises on a proposed policy. It decides nothing. */
+  reviewPolicy?: (proposed: Policy) => Promise<Review>;
   signCheckpoint: () => void;
   /** Work that nobody waits for, except a shutdown. */
   inBackground: (work: Promise<unknown>) => void;

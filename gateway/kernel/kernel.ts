@@ -11,7 +11,7 @@ import { controlHandlers } from './control/control-handlers.ts';
 import { foundWorkspace } from './control/found-workspace.ts';
 import { openEpoch, type Replaced } from './control/open-epoch.ts';
 import { sweep, type RetentionTask } from './control/sweep.ts';
-import { createCore, type KernelOptions } from './core.ts';
+import { createCore, type Core, type KernelOptions } from './core.ts';
 import { lookUp } from './gate/answer.ts';
 import { submit } from './gate/submit.ts';
 import { checkKeyIsLive, identify } from './identity/identify.ts';
@@ -96,6 +96,7 @@ export function createKernel(options: KernelOptions) {
     ledger,
     log,
     clock,
+    signCheckpoint,
     install: core.handlers.install,
     handlers: {
       ...userHandlers(core),
@@ -108,8 +109,13 @@ export function createKernel(options: KernelOptions) {
     },
     publish: (notice: Notice) => core.notices.publish(notice),
     onNotice: (listener: (notice: Notice) => void) => core.notices.listen(listener),
+    callerOf(actionId: string): Caller {
+      const { actor, owner, session } = core.actions.required(actionId);
+      return { actionId, actor, session, user: core.users.named(core.users.nameOf(owner)) };
+    },
     statusOf: (action: string) => core.actions.required(action).status,
     policy: () => core.policies.inForce(),
+    asInForce: core.policies.asInForce,
     agentEnabled: () => settings.get().agentEnabled,
     identity: () => ({ workspace: settings.get().workspace, epoch: settings.get().epoch }),
     sessions: {
@@ -129,6 +135,8 @@ export function createKernel(options: KernelOptions) {
     onSweep: (task: RetentionTask) => void retentionTasks.push(task),
     /** The listener runs inside the commit that records a purge. */
     onErase: (listener: (erasure: Erasure) => void) => void core.eraseListeners.push(listener),
+    /** What it finds goes on each card that changes the policy. */
+    onPolicyReview: (review: Core['reviewPolicy']) => void (core.reviewPolicy = review),
     sweep: () => admit(sweepNow),
     whileWritesPause: core.runs.whilePaused,
     found: (founding: Parameters<typeof foundWorkspace>[1]) => foundWorkspace(core, founding),

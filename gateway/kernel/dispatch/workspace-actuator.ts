@@ -1,7 +1,7 @@
 import type { Step } from '../../contract/action.ts';
 import type { Actuator, Dispatch, Effect } from '../../contract/actuator.ts';
 import { SallyportError } from '../../contract/errors.ts';
-import type { Caller } from '../../contract/handlers.ts';
+import type { Caller, Review } from '../../contract/handlers.ts';
 import type { Json, JsonObject } from '../../contract/json.ts';
 import { digestOf } from '../../formats/digest.ts';
 import type { Core } from '../core.ts';
@@ -19,6 +19,7 @@ interface Undo extends Pick<Description, 'description' | 'diff'> {
 /** A write as it would run now, against the ledger as it stands. */
 interface Planned extends Description {
   state: Json;
+  review(): Promise<Review> | undefined;
   run(caller: Caller): { result: JsonObject; undo?: Undo };
 }
 
@@ -43,7 +44,7 @@ export function createWorkspaceActuator(core: Core): Actuator {
       const after = handler.state(step.input);
       return { result, undo: { step, description, diff, before: state, after } };
     }
-    return { state, description, diff, warnings, run };
+    return { state, description, diff, warnings, run, review: () => handler.review?.(step.input) };
   }
 
   function planUndo(actionId: string): Planned {
@@ -59,6 +60,7 @@ export function createWorkspaceActuator(core: Core): Actuator {
       description: `Undo this: ${description}`,
       diff: diff.map((entry) => ({ ...entry, before: entry.after, after: entry.before })),
       warnings: [],
+      review: () => handler.review?.(step.input, before),
       run(caller) {
         handler.restore?.(step.input, before, caller);
         return { result: {} };
@@ -102,9 +104,16 @@ export function createWorkspaceActuator(core: Core): Actuator {
 
     async preview(steps) {
       const planned = (await prepare(steps))();
-      const { description, warnings, diff } = planned;
+      const { description, diff } = planned;
+      const review = await planned.review();
+      const warnings = [...planned.warnings, ...(review?.warnings ?? [])];
       const touches = { objects: 0, monitors: [], dashboards: [], sources: [] };
-      const preview = { diff, touches, effectDigest: effectDigestOf(planned) };
+      const preview = {
+        diff,
+        touches,
+        detail: review?.detail,
+        effectDigest: effectDigestOf(planned),
+      };
       return { description, warnings, cost: {}, preview };
     },
 

@@ -50,19 +50,23 @@ export function createPolicies({ ledger, log, clock, catalog, selfApprovalForced
      ORDER BY revision DESC LIMIT ?`,
   );
   const insert = ledger.db.prepare('INSERT INTO policies VALUES (NULL, ?, ?, ?, ?)');
+  /** With the environment's override. */
+  const asInForce = (policy: Policy): Policy => ({
+    ...policy,
+    selfApproval: policy.selfApproval && !selfApprovalForcedOff,
+  });
   const latest = ledger.cached(() => {
     const row = select.get(1);
     if (!row) throw new SallyportError('tampered', 'The ledger holds no policy.');
     const stored = fromRow(row);
-    const selfApproval = stored.policy.selfApproval && !selfApprovalForcedOff;
-    return { stored, compiled: compilePolicy({ ...stored.policy, selfApproval }, catalog) };
+    return { stored, compiled: compilePolicy(asInForce(stored.policy), catalog) };
   });
 
   return {
     selfApprovalForcedOff,
+    asInForce,
     /** As it was written. */
     latest: () => latest.get().stored,
-    /** With the environment's override. */
     inForce: () => latest.get().compiled,
     history: () => select.all(-1).map(fromRow),
     /** Inside a commit. */

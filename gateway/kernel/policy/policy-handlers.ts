@@ -13,7 +13,7 @@ import { matchesOperation } from './compile-policy.ts';
 type Revision = z.output<(typeof policyOperations)['policy.set']['input']>;
 
 /** A misspelt name in a deny rule would deny nothing, and nobody would notice. */
-function checkRules({ catalog }: Core, rules: Rule[]): void {
+export function checkRules({ catalog }: Pick<Core, 'catalog'>, rules: Rule[]): void {
   const systems = new Set<string>([...catalog.values()].map(({ system }) => system));
   const isOperation = (pattern: string) =>
     [...catalog.keys()].some((name) => matchesOperation(pattern, name));
@@ -30,6 +30,11 @@ function checkRules({ catalog }: Core, rules: Rule[]): void {
   }
 }
 
+export function withRevision(current: Policy, { preset, ...changes }: Revision): Policy {
+  const { selfApproval, draftsNeedApproval, preApprovals } = preset ? PRESETS[preset] : current;
+  return { ...current, selfApproval, draftsNeedApproval, preApprovals, ...changes };
+}
+
 export function policyHandlers(core: Core): Handlers<typeof policyOperations> {
   const { policies } = core;
 
@@ -38,10 +43,9 @@ export function policyHandlers(core: Core): Handlers<typeof policyOperations> {
     throw new SallyportError('invalid_input', `Give the intake folder's whole path: ${folder}.`);
   }
 
-  function revised({ preset, ...changes }: Revision): Policy {
+  function revised(changes: Revision): Policy {
     const current = policies.latest().policy;
-    const { selfApproval, draftsNeedApproval, preApprovals } = preset ? PRESETS[preset] : current;
-    const policy = { ...current, selfApproval, draftsNeedApproval, preApprovals, ...changes };
+    const policy = withRevision(current, changes);
     if (current.selfApproval && !policy.selfApproval && !core.users.hasSecondApprover()) {
       const message =
         'With self-approval off nobody could approve your cards. Add an approver first.';
@@ -72,6 +76,8 @@ export function policyHandlers(core: Core): Handlers<typeof policyOperations> {
         if (diff.length === 0) throw new SallyportError('invalid_input', 'That changes nothing.');
         return { description: 'Revise the policy.', diff, warnings: policyWarnings(before, after) };
       },
+      review: async (input, restored?: Policy) =>
+        (await core.reviewPolicy?.(restored ?? revised(input))) ?? { warnings: [] },
       apply: (input, caller) => ({ revision: revise(input, caller) }),
       restore: (_, before: Policy, caller) => void revise(before, caller),
     },

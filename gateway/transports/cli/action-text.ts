@@ -1,4 +1,6 @@
 import type { Action, DiffEntry, Manifest, Step } from '../../contract/action.ts';
+import { reviewDetail } from '../../contract/operations/analysis.ts';
+import { reviewText } from './check-text.ts';
 import { importText } from './import-text.ts';
 import { indent, inline } from './output.ts';
 import { aligned, outline } from './table.ts';
@@ -39,7 +41,13 @@ function cardText(manifest: Manifest, digest: string | undefined): string {
   const lines = facts.flatMap(([label, values]) =>
     values.map((value, at) => [at === 0 ? label : '', value]),
   );
-  const parts = [inline(manifest.description), importText(detail), aligned(lines)];
+  const review = reviewDetail.safeParse(detail).data?.review;
+  const parts = [
+    inline(manifest.description),
+    importText(detail),
+    aligned(lines),
+    review && reviewText(review),
+  ];
   return parts.filter(Boolean).join('\n\n');
 }
 

@@ -1,0 +1,96 @@
+import { knownAction, knownCommand, type Known, type Target } from './known-steps.ts';
+import { shellCommands } from './shell-commands.ts';
+import {
+  UNDERSTOOD_KEYS,
+  type WorkflowFile,
+  type WorkflowJob,
+  type WorkflowStep,
+} from './workflow-file.ts';
+
+export type Doubt = (path: PropertyKey[], what: string) => void;
+
+export interface JobFindings {
+  writes: Set<Target>;
+  /** `*` stands for every secret. */
+  secrets: Set<string>;
+  readsStrangersText: boolean;
+}
+
+/** Stops at the next opening too, so that a file full of openings is still read in one pass. */
+const EXPRESSION = /\$\{\{(?:(?!\$\{\{)[^])*?\}\}/g;
+const SECRET = /(?<![\w.-])secrets\b(?:\.([\w-]+)|\['([\w-]+)'\])?/gi;
+const STRANGERS_TEXT =
+  /\bgithub\.(head_ref|event\.[\w.*[\]]{1,200}\.(title|body|message|ref|label|page_name))\b/;
+const CALLERS_TEXT = /(?<![\w.-])(github\.event\.)?(inputs|client_payload)\.[\w-]+/;
+
+function expressionsIn(value: unknown): string[] {
+  if (typeof value === 'string') return value.match(EXPRESSION) ?? [];
+  if (typeof value !== 'object' || value === null) return [];
+  return Object.values(value).flatMap(expressionsIn);
+}
+
+export function doubtKeys(given: object, level: keyof typeof UNDERSTOOD_KEYS, doubt: Doubt): void {
+  for (const key of Object.keys(given)) {
+    if (UNDERSTOOD_KEYS[level].includes(key)) continue;
+    const isEnvironment = level === 'job' && key === 'environment';
+    doubt(
+      [key],
+      isEnvironment ? 'whether its environment asks for a reviewer' : `the key "${key}"`,
+    );
+  }
+}
+
+function readStep(step: WorkflowStep, shell: string, writes: Set<Target>, doubt: Doubt): void {
+  function take(key: string, known: Known | undefined, what: string): void {
+    for (const target of known?.writes ?? []) writes.add(target);
+    if (!known || known.runsMore) doubt([key], known ? `what else ${what} does` : what);
+  }
+
+  doubtKeys(step, 'step', doubt);
+  if (step.uses !== undefined) take('uses', knownAction(step.uses), `the action ${step.uses}`);
+  if (step.run === undefined) return;
+  const pasted = expressionsIn(step.run)
+    .flatMap((expression) =>
+      [CALLERS_TEXT, STRANGERS_TEXT].map((kind) => kind.exec(expression)?.[0]),
+    )
+    .find(Boolean);
+  if (pasted) {
+    writes.add('network');
+    doubt(['run'], `${pasted} is pasted into a script, so whoever sets it can run any command`);
+  }
+  if (!/^(bash|sh)\b/.test(shell)) return doubt(['run'], `a script for ${shell}`);
+
+  const { commands, problems } = shellCommands(step.run.replace(EXPRESSION, '${EXPRESSION}'));
+  for (const problem of problems) doubt(['run'], `its script: ${problem}`);
+  for (const words of commands) {
+    const named = words.slice(0, /^[a-z][\w:-]*$/.test(words[1] ?? '') ? 2 : 1).join(' ');
+    take('run', knownCommand(words), `the command "${named.slice(0, 80)}"`);
+  }
+}
+
+/** Every step is taken to run, whatever its `if` says. */
+export function readJob(job: WorkflowJob, workflow: WorkflowFile, doubt: Doubt): JobFindings {
+  doubtKeys(job, 'job', doubt);
+  const writes = new Set<Target>();
+  const runner = JSON.stringify(job['runs-on'] ?? '');
+  if (/self-hosted|"group"/.test(runner))
+    doubt(['runs-on'], 'what it changes on a runner of your own');
+  const native = /windows/i.test(runner) ? 'pwsh' : 'bash';
+  const usual = job.defaults?.run?.shell ?? workflow.defaults?.run?.shell ?? native;
+  for (const [at, step] of job.steps.entries()) {
+    readStep(step, step.shell ?? usual, writes, (path, what) =>
+      doubt(['steps', at, ...path], what),
+    );
+  }
+
+  const expressions = expressionsIn([job, workflow.env]);
+  const secrets = expressions
+    .flatMap((expression) => [...expression.matchAll(SECRET)])
+    .map(([, dotted, indexed]) => (dotted ?? indexed ?? '*').toUpperCase());
+  if (job.secrets === 'inherit') secrets.push('*');
+  if (expressions.some((expression) => /\bgithub\.token\b/.test(expression))) {
+    secrets.push('GITHUB_TOKEN');
+  }
+  const readsStrangersText = expressions.some((expression) => STRANGERS_TEXT.test(expression));
+  return { writes, secrets: new Set(secrets), readsStrangersText };
+}

@@ -1,0 +1,28 @@
+import { catalog } from '../contract/catalog.ts';
+import { ANALYSIS_LIMITS } from '../contract/limits.ts';
+import type { PolicyReview } from '../contract/operations/analysis.ts';
+import type { Policy } from '../contract/policy.ts';
+import { checkPolicy } from './check-policy.ts';
+import { newlyPossible } from './newly-possible.ts';
+import { readWorld } from './world/read-world.ts';
+
+export interface Job {
+  policy: Policy;
+  /** The policy that it would replace. */
+  before?: Policy;
+  world: string;
+  depth?: number;
+  /** The gate's operations. A catalog holds functions, so it cannot be sent itself. */
+  operations: string[];
+}
+
+export function runJob({ policy, before, world: text, depth, operations }: Job): PolicyReview {
+  const world = readWorld([{ name: 'world', text }]);
+  const strangers = operations.filter((name) => !catalog.has(name));
+  world.unknown.push(...strangers.map((name) => `the gate's operation ${name}`));
+  const check = checkPolicy({ catalog, policy, world, depth });
+  if (!before) return { check };
+  const all = newlyPossible(catalog, before, policy);
+  const calls = all.slice(0, ANALYSIS_LIMITS.cardLines);
+  return { check, newlyPossible: { total: all.length, calls } };
+}
