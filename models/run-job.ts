@@ -17,11 +17,19 @@ async function serve(agent: Agent, usage: TokenCounts): Promise<void> {
   let running = new AbortController();
   let answer = Promise.withResolvers<Action | Refusal>();
 
-  async function take(turn: Turn): Promise<void> {
-    const { signal } = (running = new AbortController());
+  async function finish(work: () => Promise<void | (string | null)[]>): Promise<void> {
     Object.assign(usage, { promptTokens: 0, generatedTokens: 0 });
+    try {
+      send({ type: 'done', values: (await work()) ?? undefined, ...usage });
+    } catch (error) {
+      send({ type: 'done', error: toErrorBody(error), ...usage });
+    }
+  }
+
+  function take(turn: Turn): Promise<void> {
+    const { signal } = (running = new AbortController());
     send({ type: 'thinking' });
-    const error = await agent(turn, {
+    return agent.converse(turn, {
       signal,
       tell: send,
       submit(step, options) {
@@ -30,13 +38,14 @@ async function serve(agent: Agent, usage: TokenCounts): Promise<void> {
         send({ type: 'submit', key: turn.key, step, ...options });
         return answer.promise;
       },
-    }).then(() => undefined, toErrorBody);
-    send({ type: 'done', error, ...usage });
+    });
   }
 
   for await (const line of createInterface({ input: process.stdin })) {
     const message = JSON.parse(line) as ToModel;
-    if (message.type === 'turn') void take(message);
+    if (message.type === 'turn') void finish(() => take(message));
+    if (message.type === 'extract')
+      void finish(() => agent.extract(message.text, message.properties));
     if (message.type === 'answer') answer.resolve(message.answer);
     if (message.type === 'stop') {
       running.abort();

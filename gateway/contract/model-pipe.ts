@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { step, type Action, type ActionStatus } from './action.ts';
 import { errorBody, type ErrorBody, type Refusal } from './errors.ts';
+import type { WantedProperty } from './knowledge/extraction.ts';
 import { count } from './names.ts';
 import { contextItem, type Assistant, type ContextItem, type Mode } from './operations/drawer.ts';
 
@@ -37,7 +38,11 @@ export interface Turn {
 }
 
 export type ToModel =
-  ({ type: 'turn' } & Turn) | { type: 'answer'; answer: Action | Refusal } | { type: 'stop' };
+  | ({ type: 'turn' } & Turn)
+  | { type: 'answer'; answer: Action | Refusal }
+  | { type: 'stop' }
+  /** Answered by `done`, with `values`. */
+  | { type: 'extract'; text: string; properties: WantedProperty[] };
 
 export const modelFacts = z.strictObject({
   title: z.string().max(500).optional(),
@@ -68,6 +73,7 @@ export const fromModel = z.discriminatedUnion('type', [
   z.strictObject({
     type: z.literal('done'),
     error: errorBody.optional(),
+    values: z.array(z.string().nullable()).optional(),
     promptTokens: count,
     generatedTokens: count,
   }),

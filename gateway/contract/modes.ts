@@ -6,6 +6,7 @@ const DATA = ['kb', 'ontology', 'document', 'source'];
 const FAMILIES: Record<Mode, { reads: string[]; writes: string[] }> = {
   explore: { reads: DATA, writes: [] },
   model: { reads: [...DATA, 'branch'], writes: ['ontology', 'branch', 'source', 'plan'] },
+  extract: { reads: [...DATA, 'branch'], writes: ['extraction', 'branch', 'plan'] },
   monitor: {
     reads: [...DATA, 'monitor', 'dashboard', 'workflow'],
     writes: ['monitor', 'dashboard', 'workflow', 'assistant', 'plan'],

@@ -33,7 +33,7 @@ const MODES: Record<Family, Mode> = {
   ontology: 'model',
   question: 'model',
   correction: 'model',
-  extraction: 'model',
+  extraction: 'extract',
   build: 'monitor',
 };
 const CARDS_PER_REQUEST = 3;

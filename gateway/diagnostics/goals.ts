@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { TypeShape } from '../contract/knowledge/ontology.ts';
+import type { Query } from '../contract/knowledge/query.ts';
 import type { Person } from './person.ts';
 import type { Goal, TaskSet } from './task.ts';
 
@@ -18,6 +19,23 @@ export function states(reply: string, value: number | string): boolean {
     reply.match(/\d+(?:,\d{3})*(?:\.\d+)?/g)?.map((text) => Number(text.replaceAll(',', ''))),
   );
   return numbers.has(value) && numbers.size <= NUMBERS_IN_AN_ANSWER;
+}
+
+async function savedQueries(
+  person: Person,
+  kb: string,
+  kind: 'monitor' | 'dashboard',
+): Promise<Query[]> {
+  if (kind === 'monitor')
+    return (await person.run('monitor.list', { kb })).monitors.map(({ query }) => query);
+  const { dashboards } = await person.run('dashboard.list', { kb });
+  return dashboards.flatMap(({ tiles }) => tiles.map(({ query }) => query));
+}
+
+/** A query's one aggregate, or else how many rows it has. */
+async function numberGiven(person: Person, kb: string, query: Query): Promise<unknown> {
+  const { rows, total } = await person.run('ontology.query', { kb, ...query });
+  return query.aggregate && total === 1 ? Object.values(rows[0] ?? {})[0] : total;
 }
 
 async function isMet(goal: Goal, { person, kb, reply }: Outcome): Promise<boolean> {
@@ -50,8 +68,13 @@ async function isMet(goal: Goal, { person, kb, reply }: Outcome): Promise<boolea
         ({ name }) => name === goal.name,
       );
     case 'monitor':
-    case 'dashboard':
-      return false;
+    case 'dashboard': {
+      const queries = (await savedQueries(person, kb, goal.is)).filter(
+        ({ type }) => type === goal.type,
+      );
+      const numbers = await Promise.all(queries.map((query) => numberGiven(person, kb, query)));
+      return numbers.includes(goal.gives);
+    }
     case 'extracted': {
       const [branch] = (await person.run('kb.describe', { kb })).branches;
       const { rows } = await person.run('ontology.query', { kb, branch, type: goal.type });

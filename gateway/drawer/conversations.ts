@@ -3,7 +3,9 @@ import { SallyportError } from '../contract/errors.ts';
 import type { Caller, Handlers } from '../contract/handlers.ts';
 import type { Turn } from '../contract/model-pipe.ts';
 import type { Assistant, conversationOperations } from '../contract/operations/drawer.ts';
+import { checkAgentIsOn } from './agent-switch.ts';
 import type { DrawerSession } from './drawer-session.ts';
+import { logContext } from './log-context.ts';
 import type { Registry } from './registry.ts';
 import { runTurn, writeEntry, type TurnParts } from './run-turn.ts';
 
@@ -16,14 +18,6 @@ interface Parts extends TurnParts {
 export function createConversations(parts: Parts) {
   const { kernel, host, transcripts, registry } = parts;
   const open = new Map<string, DrawerSession>();
-
-  function checkAgentIsOn(): void {
-    if (kernel.agentEnabled()) return;
-    throw new SallyportError(
-      'agent_disabled',
-      'The local agent is off. An admin can switch it on with agent.enable.',
-    );
-  }
 
   function ownSession(id: string, { user }: Caller): DrawerSession {
     const session = open.get(id);
@@ -67,16 +61,6 @@ export function createConversations(parts: Parts) {
     stop(session);
   }
 
-  function closeWhere(
-    matches: (session: DrawerSession) => boolean,
-    cause: 'closed' | 'revoked',
-    actor?: string,
-  ) {
-    return Promise.all(
-      [...open.values()].filter(matches).map(({ id }) => kernel.sessions.close(id, cause, actor)),
-    );
-  }
-
   // What the model remembers may hold what a purge erases.
   kernel.onErase(() => void host.unload());
   kernel.onNotice((notice) => {
@@ -92,27 +76,27 @@ export function createConversations(parts: Parts) {
 
   const handlers: Handlers<typeof conversationOperations> = {
     async 'drawer.open'({ kb, conversation: wanted, model: name }, caller) {
-      checkAgentIsOn();
+      checkAgentIsOn(kernel);
       const owner = caller.user.id;
       const model = registry.named(name);
       await registry.verify(model);
       const continues = wanted && transcripts.own(wanted, owner).sessions.at(-1);
       // Closed first, so that all its taint is there to inherit.
-      await closeWhere(({ conversation }) => conversation === wanted, 'closed', caller.actor);
+      if (continues) await kernel.sessions.close(continues, 'closed', caller.actor);
       const { id, key } = await kernel.sessions.open(caller, {
         kb,
         kind: 'drawer',
         model,
         continues,
       });
+      const earlier = wanted === undefined ? [] : transcripts.entries(wanted);
+      const context = earlier.findLast((entry) => entry.type === 'context')?.items ?? [];
       const conversation = await kernel.ledger.commit(() => {
+        logContext(kernel, id, caller, [], context);
         const continued = wanted ?? transcripts.create(owner, kb);
         transcripts.addSession(continued, id);
         return continued;
       });
-      const context =
-        transcripts.entries(conversation).findLast((entry) => entry.type === 'context')?.items ??
-        [];
       open.set(id, {
         id,
         key,
@@ -131,7 +115,7 @@ export function createConversations(parts: Parts) {
     },
 
     async 'drawer.ask'({ session: id, text, mode, assistant: name }, caller) {
-      checkAgentIsOn();
+      checkAgentIsOn(kernel);
       const session = ownSession(id, caller);
       if (session.turns.size > 0) {
         throw new SallyportError(
@@ -151,7 +135,9 @@ export function createConversations(parts: Parts) {
 
     async 'drawer.set_context'({ session: id, items }, caller) {
       const session = ownSession(id, caller);
-      await writeEntry(parts, session, { type: 'context', items });
+      await writeEntry(parts, session, { type: 'context', items }, () =>
+        logContext(kernel, id, caller, session.context, items),
+      );
       session.context = items;
       return {};
     },
@@ -174,8 +160,8 @@ export function createConversations(parts: Parts) {
 
   return {
     handlers,
-    closeSessionsOf: (name: string, actor: string) =>
-      closeWhere(({ model }) => model.name === name, 'revoked', actor),
+    sessionsOf: (name: string) =>
+      [...open.values()].filter(({ model }) => model.name === name).map(({ id }) => id),
     /** Their keys are lost with this process, so the sessions end with it. */
     close: async (): Promise<void> => {
       const closing = [...open.values()];

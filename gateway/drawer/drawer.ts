@@ -3,6 +3,7 @@ import type { drawerOperations } from '../contract/operations/drawer.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 import { createAssistants } from './assistants.ts';
 import { createConversations } from './conversations.ts';
+import { createExtraction, type Extraction } from './extraction.ts';
 import { modelHandlers } from './model-handlers.ts';
 import { createModelHost } from './model-host.ts';
 import { createLauncher } from './model-process.ts';
@@ -14,6 +15,7 @@ import { createUsage } from './usage.ts';
 
 export interface Drawer {
   handlers: Handlers<typeof drawerOperations>;
+  extraction: Extraction;
   /** Call it before the kernel closes. */
   close(): Promise<void>;
 }
@@ -26,21 +28,27 @@ export function createDrawer({ kernel, env = process.env, ...launch }: Options):
   const registry = createRegistry(kernel);
   const usage = createUsage(kernel);
   const assistants = createAssistants(kernel);
-  const { handlers, closeSessionsOf, close } = createConversations({
-    kernel,
-    registry,
-    usage,
-    host: createModelHost(registry, launcher, cacheFolder(env)),
+  const host = createModelHost(registry, launcher, cacheFolder(env));
+  const parts = { kernel, registry, usage, host };
+  const extraction = createExtraction(parts);
+  const conversations = createConversations({
+    ...parts,
     transcripts: createTranscripts(kernel),
     published: assistants.published,
   });
+  const sessionsOf = (model: string) =>
+    [conversations, extraction].flatMap((owner) => owner.sessionsOf(model));
   return {
     handlers: {
-      ...modelHandlers({ kernel, registry, launcher, closeSessionsOf }),
+      ...modelHandlers({ kernel, registry, launcher, sessionsOf }),
       ...usage.handlers,
       ...assistants.handlers,
-      ...handlers,
+      ...conversations.handlers,
     },
-    close,
+    extraction,
+    close() {
+      extraction.close();
+      return conversations.close();
+    },
   };
 }

@@ -12,7 +12,7 @@ interface Parts {
   kernel: Kernel;
   registry: Registry;
   launcher: Launcher;
-  closeSessionsOf: (model: string, actor: string) => Promise<unknown>;
+  sessionsOf: (model: string) => string[];
 }
 
 const gigabytes = (bytes: number) => `${(bytes / 1e9).toFixed(1)} GB`;
@@ -116,7 +116,7 @@ export function modelHandlers(parts: Parts): Handlers<typeof modelOperations> {
     async 'model.revoke'({ model }, caller) {
       await Promise.all([
         kernel.ledger.commit(() => registry.revoke(model, caller)),
-        parts.closeSessionsOf(model, caller.actor),
+        ...parts.sessionsOf(model).map((id) => kernel.sessions.close(id, 'revoked', caller.actor)),
       ]);
       return {};
     },

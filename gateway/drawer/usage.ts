@@ -11,6 +11,9 @@ import type {
 import type { Kernel } from '../kernel/kernel.ts';
 import type { StoredModel } from './registry.ts';
 
+const ROUNDING = 1e-9;
+const GUESSED_SECONDS_PER_GB = 15;
+
 export function creditsPerTurn({ creditMultiplier }: StoredModel): number {
   return DRAWER_LIMITS.creditsPerTurn * creditMultiplier;
 }
@@ -24,6 +27,11 @@ export function createUsage({ ledger: { db }, log, clock }: Kernel) {
       .pluck();
   const sumOfSession = sumWhere('session = ?');
   const sumSince = sumWhere('at_ms >= ?');
+  const meanSeconds = db
+    .prepare<[string], number | null>(
+      'SELECT avg(duration_ms) / 1000 FROM turn_usage WHERE model = ? AND generated_tokens > 0',
+    )
+    .pluck();
   const insert = db.prepare('INSERT INTO turn_usage VALUES (?, ?, ?, ?, ?, ?, ?, ?)');
   const selectLimits = db.prepare<[], CreditLimits>(
     'SELECT session_credits AS sessionCredits, monthly_credits AS monthlyCredits FROM credit_limits',
@@ -37,6 +45,13 @@ export function createUsage({ ledger: { db }, log, clock }: Kernel) {
   function usedThisMonth(): number {
     const now = new Date(clock.now());
     return sumSince.get(Date.UTC(now.getUTCFullYear(), now.getUTCMonth())) ?? 0;
+  }
+
+  function checkMonth(model: StoredModel, turns: number): void {
+    const { monthlyCredits } = limits();
+    if (usedThisMonth() + turns * creditsPerTurn(model) <= monthlyCredits + ROUNDING) return;
+    const message = `This would pass the workspace's cap of ${monthlyCredits} credits for this month. An admin can raise it with usage.set_limits.`;
+    throw new SallyportError('budget_exhausted', message);
   }
 
   const handlers: Handlers<typeof usageOperations> = {
@@ -72,19 +87,18 @@ export function createUsage({ ledger: { db }, log, clock }: Kernel) {
 
   return {
     handlers,
+    checkMonth,
     /** Throws unless one more turn stays within both limits. */
     checkRoom(session: string, model: StoredModel): void {
-      const { sessionCredits, monthlyCredits } = limits();
-      const exceeds = (used: number, limit: number) => used + creditsPerTurn(model) > limit + 1e-9;
-      if (exceeds(usedThisMonth(), monthlyCredits)) {
-        const message = `The workspace has reached its cap of ${monthlyCredits} credits for this month. An admin can raise it with usage.set_limits.`;
-        throw new SallyportError('budget_exhausted', message);
-      }
-      if (exceeds(usedIn(session), sessionCredits)) {
-        const message = `This session has reached its ceiling of ${sessionCredits} credits. Open the conversation again to go on.`;
-        throw new SallyportError('budget_exhausted', message);
-      }
+      checkMonth(model, 1);
+      const { sessionCredits } = limits();
+      if (usedIn(session) + creditsPerTurn(model) <= sessionCredits + ROUNDING) return;
+      const message = `This session has reached its ceiling of ${sessionCredits} credits. Open the conversation again to go on.`;
+      throw new SallyportError('budget_exhausted', message);
     },
+    /** The mean of the model's turns on this machine, or before there are any, a guess from its size. */
+    secondsPerTurn: ({ sha256, sizeBytes }: StoredModel) =>
+      meanSeconds.get(sha256) ?? (sizeBytes / 1e9) * GUESSED_SECONDS_PER_GB,
     /** Inside a commit. */
     record(
       session: string,

@@ -1,11 +1,13 @@
 import { isPending, type Step } from '../../gateway/contract/action.ts';
 import { SallyportError } from '../../gateway/contract/errors.ts';
 import type { JsonObject } from '../../gateway/contract/json.ts';
+import type { WantedProperty } from '../../gateway/contract/knowledge/extraction.ts';
 import { DRAWER_LIMITS } from '../../gateway/contract/limits.ts';
 import type { Turn } from '../../gateway/contract/model-pipe.ts';
 import { toolsOf } from '../../gateway/contract/modes.ts';
 import type { Engine } from '../engine/engine.ts';
 import { commandSyntax, type Command } from './command-syntax.ts';
+import { extract } from './extract.ts';
 import { resultOf, type Answer, type Gate } from './gate.ts';
 import { createMemory, type Memory } from './memory.ts';
 import { inputRequest, onKb } from './operation-input.ts';
@@ -16,7 +18,10 @@ import { DOUBT_MARGIN, secondOpinion } from './second-opinion.ts';
 import { showAnswer, showName } from './show-answer.ts';
 import { vocabularyOf } from './vocabulary.ts';
 
-export type Agent = (turn: Turn, gate: Gate) => Promise<void>;
+export interface Agent {
+  converse(turn: Turn, gate: Gate): Promise<void>;
+  extract(text: string, properties: WantedProperty[]): Promise<(string | null)[]>;
+}
 
 interface Engines {
   engine: Engine;
@@ -45,7 +50,8 @@ async function takeTurn(
 ) {
   const { signal } = gate;
   const operations = toolsOf(turn);
-  const submit = (step: Step) => gate.submit(onKb(turn.kb, step), { reason: memory.request() });
+  const request = memory.request();
+  const submit = (step: Step) => gate.submit(onKb(turn.kb, step), { reason: request });
   let errors = 0;
 
   async function say(hasActed: boolean): Promise<void> {
@@ -106,10 +112,16 @@ async function takeTurn(
   for (let step = 0; step < DRAWER_LIMITS.stepsPerTurn; step++) {
     const hasResult = step > 0 || 'decision' in turn.cause;
     const words = vocabularyOf(scene.ontology, memory.typed());
-    const syntax = commandSyntax({ words, operations, hasResult, isRepeat: memory.hasTried });
+    const syntax = commandSyntax({
+      words,
+      request,
+      operations,
+      hasResult,
+      isRepeat: memory.hasTried,
+    });
     const budget = { maxTokens: COMMAND_TOKENS, margin: hasResult ? 0 : DOUBT_MARGIN, signal };
     const found = await engine.choose(scene.prompt(), syntax, budget);
-    const doubt = { reader, mode: turn.mode, request: memory.request(), signal };
+    const doubt = { reader, mode: turn.mode, request, signal };
     const best = hasResult ? found[0] : await secondOpinion(found, doubt);
     if (!best || best.value.kind === 'say') return say(step > 0);
 
@@ -139,9 +151,12 @@ async function takeTurn(
 /** Holds one conversation at a time. */
 export function createAgent(engines: Engines): Agent {
   let memory = createMemory();
-  return async (turn, gate) => {
-    if (turn.history) memory = createMemory();
-    const scene = await openScene(engines.engine, memory, turn, gate);
-    await takeTurn(engines, memory, scene, turn, gate);
+  return {
+    async converse(turn, gate) {
+      if (turn.history) memory = createMemory();
+      const scene = await openScene(engines.engine, memory, turn, gate);
+      await takeTurn(engines, memory, scene, turn, gate);
+    },
+    extract: (text, properties) => extract(engines.engine, text, properties),
   };
 }

@@ -68,6 +68,8 @@ async function showItem(
 /** Read again at each turn, through the gate. While it stays the same, the model does not reread it. */
 export async function bootContext(gate: Gate, engine: Engine, turn: Turn, mostTokens: number) {
   const { card, ...ontology } = await readOntology(gate, turn.kb);
+  if (turn.mode === 'extract')
+    ontology.canExtract = (await look(gate, 'extraction.status', { kb: turn.kb })).result.enabled;
   const added = turn.assistant ? [`Your instructions: ${turn.assistant.instructions}`] : [];
   for (const item of turn.context) added.push(await showItem(gate, turn.kb, item, ontology));
   const around = (brief: string) => [card, brief, ...added].join('\n');

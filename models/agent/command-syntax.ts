@@ -1,9 +1,12 @@
 import type { Step } from '../../gateway/contract/action.ts';
 import type { JsonObject } from '../../gateway/contract/json.ts';
 import type { Change } from '../../gateway/contract/knowledge/changes.ts';
+import { BACKFILL } from '../../gateway/contract/knowledge/extraction.ts';
 import type { ContextItem } from '../../gateway/contract/operations/drawer.ts';
 import { literal, type Syntax } from '../engine/syntax.ts';
+import { assistantSyntax, dashboardSyntax, monitorSyntax } from './build-syntax.ts';
 import { changeSyntax } from './change-syntax.ts';
+import { extractionSyntax } from './extraction-syntax.ts';
 import { querySyntax } from './query-syntax.ts';
 import { copied, named, type Vocabulary } from './vocabulary.ts';
 
@@ -21,6 +24,7 @@ export type Command =
 
 export interface Offer {
   words: Vocabulary;
+  request: string;
   operations: string[];
   /** The guard against loops. */
   isRepeat: (command: Command) => boolean;
@@ -33,7 +37,13 @@ const CHANGES_PER_ANSWER = 10;
 const SAY_COST = 5;
 const JSON_COST = 9;
 
-export function commandSyntax({ words, operations, isRepeat, hasResult }: Offer): Syntax<Command> {
+export function commandSyntax({
+  words,
+  request,
+  operations,
+  isRepeat,
+  hasResult,
+}: Offer): Syntax<Command> {
   const end = (command: Command): Syntax<Command> => (isRepeat(command) ? [] : [{ end: command }]);
   const call = (operation: string, input: JsonObject) =>
     end({ kind: 'call', step: { operation, input } });
@@ -97,6 +107,16 @@ export function commandSyntax({ words, operations, isRepeat, hasResult }: Offer)
         named(words, branches, ({ name }) => call('branch.promote', { branch: name })),
       ),
     ),
+    ...offered(['monitor.save'], () =>
+      monitorSyntax(words, (input) => call('monitor.save', input)),
+    ),
+    ...offered(['dashboard.save'], () =>
+      dashboardSyntax(words, (input) => call('dashboard.save', input)),
+    ),
+    ...offered(['assistant.save'], () =>
+      assistantSyntax(words, request, (input) => call('assistant.save', input)),
+    ),
+    ...offered([BACKFILL], () => extractionSyntax(words, (step) => end({ kind: 'call', step }))),
     ...literal('ask to keep', () =>
       named(words, words.types, ({ name }) => end({ kind: 'keep', item: { kind: 'type', name } })),
     ),

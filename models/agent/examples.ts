@@ -121,4 +121,55 @@ export const CHANGES: Example[] = [
   ],
 ];
 
-export const BUILDS: Example[] = [];
+export const BUILDS: Example[] = [
+  [
+    'Tell me whenever a payment is made by Cash',
+    'monitor Payments where Method is Cash',
+    'Card: executed.',
+    'say The card was approved, and the monitor is on.',
+  ],
+  [
+    'Create a dashboard showing how many pupils we have',
+    'dashboard with count Pupils',
+    'Result:\nname = "count of Pupils"',
+    'say It is saved as a draft.',
+  ],
+  [
+    'Add an assistant called Bursar for questions about payments',
+    'assistant named Bursar',
+    'Result: none',
+    'say It is saved as a draft.',
+  ],
+  ['Make a monitor for pupils with an Age under 5', 'monitor Pupils where Age is below 5'],
+  ['I want the total salary of teachers on a dashboard', 'dashboard with total salary of teachers'],
+  [
+    'Raise an alert if the Amount of a payment exceeds 900',
+    'monitor Payments where Amount is above 900',
+  ],
+  ['Chart the pupils per town', 'dashboard with count Pupils by Town'],
+  ['Make me a helper that knows the timetable. Call it Tutor.', 'assistant named Tutor'],
+  ['Watch for teachers whose role is temp', 'monitor teachers where role is temp'],
+  ['New dashboard: average Amount of Payments', 'dashboard with average Amount of Payments'],
+];
+
+export const EXTRACTIONS: Example[] = [
+  [
+    'Extract the supplier from the invoices into Suppliers',
+    'extract supplier into Suppliers',
+    'Card: executed.',
+    'say The card was approved, and the rows are on a branch.',
+  ],
+  [
+    'Make a table Trips out of the documents, with date and cost',
+    'extract date and cost into Trips',
+  ],
+  [
+    'Go through the minutes and collect each speaker in a type called Speakers',
+    'extract speaker into Speakers',
+  ],
+  [
+    'Get the room, teacher and time from all files. Name it Lessons.',
+    'extract room and teacher and time into Lessons',
+  ],
+  ['I want a new table Authors holding the author of every essay', 'extract author into Authors'],
+];

@@ -1,9 +1,21 @@
 import { operationsOf } from '../../gateway/contract/modes.ts';
 import type { Mode } from '../../gateway/contract/operations/drawer.ts';
 import type { Message } from '../engine/chat-format.ts';
-import { BUILDS, CHANGES, EXAMPLE_TABLES, QUESTIONS, type Example } from './examples.ts';
+import {
+  BUILDS,
+  CHANGES,
+  EXAMPLE_TABLES,
+  EXTRACTIONS,
+  QUESTIONS,
+  type Example,
+} from './examples.ts';
 
-const WRITES: Record<Mode, Example[]> = { explore: [], model: CHANGES, monitor: BUILDS };
+const WRITES: Record<Mode, Example[]> = {
+  explore: [],
+  model: CHANGES,
+  monitor: BUILDS,
+  extract: EXTRACTIONS,
+};
 /** A small model loses the pattern over a long list of tables, so a few examples follow it. */
 const REMINDERS = 5;
 

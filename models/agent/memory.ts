@@ -14,16 +14,16 @@ interface Exchange {
 export type Memory = ReturnType<typeof createMemory>;
 
 export function createMemory() {
-  const exchanges: Exchange[] = [];
   let current: Exchange = { request: '', typed: [], messages: [], tried: new Set() };
+  const exchanges = [current];
 
-  /** Many templates insist that the two sides take turns. */
   function add(role: 'user' | 'model', text: string): void {
-    if (exchanges.length === 0) exchanges.push(current);
-    const last = exchanges.findLast(({ messages }) => messages.length > 0)?.messages.at(-1);
-    if (last?.role === role && role === 'user')
-      current.messages.push({ role: 'model', text: 'say Stopped.' });
     current.messages.push({ role, text });
+  }
+
+  /** Many templates insist that the two sides take turns, and a turn may have been cut short. */
+  function closeTurn(): void {
+    if (current.messages.at(-1)?.role === 'user') add('model', 'say Stopped.');
   }
 
   return {
@@ -32,6 +32,7 @@ export function createMemory() {
     /** The boot context that it last read. */
     shown: undefined as { context: string; types: number } | undefined,
     add,
+    closeTurn,
     begin(request: string): void {
       // A message that got only words back may have been half a request.
       const unfinished = current.tried.size === 0 ? [current.request] : [];

@@ -24,8 +24,13 @@ const isNumeric = ({ type }: Property) => type === 'integer' || type === 'number
 const isOrdered = ({ type }: Property) => type !== 'text' && type !== 'boolean';
 const isVisible = ({ visibility }: Property) => (visibility ?? 'visible') === 'visible';
 
+/** The filter already says what this property's value is, so there is nothing to ask about it. */
+function isFixed(name: string, where: Comparison[] = []): boolean {
+  return where.some(({ property, op }) => property === name && op === 'eq');
+}
+
 /** A value of the property's type, copied from the person's message. */
-export function valueOf<Value>(
+function valueOf<Value>(
   { spans }: Vocabulary,
   property: Property,
   next: (value: Cell) => Syntax<Value>,
@@ -83,10 +88,7 @@ export function filter<Value>(
   const more = literal(where.length > 0 ? ' and' : ' where', () =>
     comparison(
       words,
-      type.properties.filter(
-        (one) =>
-          isVisible(one) && !where.some(({ property, op }) => property === one.name && op === 'eq'),
-      ),
+      type.properties.filter((one) => isVisible(one) && !isFixed(one.name, where)),
       (added) => filter(words, type, next, [...where, added]),
     ),
   );
@@ -123,21 +125,27 @@ export function measure<Value>(
   return [...counting, ...calculating];
 }
 
+/** Nothing, or `by Property`, with the largest group first. */
+export function grouped<Value>(
+  words: Vocabulary,
+  query: Query,
+  type: TypeShape,
+  column: string,
+  done: (query: Query) => Syntax<Value>,
+): Syntax<Value> {
+  const sort = [{ by: column, direction: 'desc' as const }];
+  const groups = () =>
+    named(words, type.properties.filter(isVisible), ({ name }) =>
+      done({ ...query, groupBy: [name], sort }),
+    );
+  return [...done(query), ...literal(' by', groups, GROUPING_COST)];
+}
+
 export function querySyntax<Value>(
   words: Vocabulary,
   done: (query: Query) => Syntax<Value>,
 ): Syntax<Value> {
-  const measuring = measure(words, '', (query, type, column) => [
-    ...done(query),
-    ...literal(
-      ' by',
-      () =>
-        named(words, type.properties.filter(isVisible), ({ name }) =>
-          done({ ...query, groupBy: [name], sort: [{ by: column, direction: 'desc' }] }),
-        ),
-      GROUPING_COST,
-    ),
-  ]);
+  const measuring = measure(words, '', (...measured) => grouped(words, ...measured, done));
   const sortable = (query: Query, type: TypeShape) => [
     ...done(query),
     ...literal(' with', () =>
@@ -163,7 +171,9 @@ export function querySyntax<Value>(
     ...literal('show', () =>
       propertyOfType(words, (type, { name }) =>
         filter(words, type, (where) =>
-          sortable({ type: type.name, select: [name], ...where }, type),
+          isFixed(name, where.where)
+            ? []
+            : sortable({ type: type.name, select: [name], ...where }, type),
         ),
       ),
     ),

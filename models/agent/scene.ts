@@ -60,6 +60,7 @@ export async function openScene(
   // A token is seldom less than two characters, so one result takes at most half of the room.
   const resultChars = Math.max(room, 0);
 
+  memory.closeTurn();
   if ('message' in turn.cause) memory.begin(turn.cause.message);
   else {
     const { status, error } = turn.cause.decision;

@@ -8,6 +8,7 @@ export interface Ontology {
   links: LinkShape[];
   branches: string[];
   documents: number;
+  canExtract?: boolean;
 }
 
 /** The words that a command may use: names that exist, and what the person has typed. */

@@ -8,6 +8,7 @@ export const MODE_OPTIONS: { id: Mode; label: string }[] = [
   { id: 'model', label: 'Ask and change' },
   { id: 'explore', label: 'Ask only' },
   { id: 'monitor', label: 'Monitors and dashboards' },
+  { id: 'extract', label: 'Extract from documents' },
 ];
 
 interface Props {

@@ -194,6 +194,18 @@ describe('a conversation', () => {
     });
     expect(reply).not.toContain('long remark');
     expect(released(second.session)).toEqual(['history', 'context', 'message']);
+    await workspace.run('drawer.set_context', {
+      session: second.session,
+      items: [{ kind: 'type', name: 'Notes' }],
+    });
+    const changes = workspace
+      .events()
+      .filter(({ type, session }) => session === second.session && type.startsWith('context.'));
+    expect(changes.map(({ type, kind }) => `${type} ${kind}`)).toEqual([
+      'context.added note',
+      'context.removed note',
+      'context.added type',
+    ]);
     const { sessions } = await workspace.run('session.list');
     expect(sessions.find(({ id }) => id === second.session).taintedBy).toEqual(['Notes.csv']);
     const { conversations } = await workspace.run('drawer.list', { kb: 'notes' });

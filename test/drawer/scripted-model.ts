@@ -32,6 +32,17 @@ if (JSON.parse(process.argv[2]).task === 'inspect') {
 } else {
   for (;;) {
     const turn = await receive();
+    if (turn.type === 'extract') {
+      if (turn.text.includes('slowly')) await new Promise((resolve) => setTimeout(resolve, 700));
+      // A property's description is the pattern of its value, or else a value made up.
+      const find = ({ description }) => new RegExp(description).exec(turn.text)?.[0] ?? description;
+      send({
+        type: 'done',
+        values: turn.properties.map(find),
+        promptTokens: 1,
+        generatedTokens: 1,
+      });
+    }
     if (turn.type !== 'turn') continue;
     const script = turn.cause.message ? JSON.parse(turn.cause.message) : [['echo']];
     for (const [act, ...operands] of script) await ACTS[act](turn, ...operands);

@@ -26,7 +26,7 @@ export const model = z.strictObject({
 export type Model = z.infer<typeof model>;
 
 /** Decides which tools the model is offered. Every mode can query and search. */
-export const mode = z.enum(['explore', 'model', 'monitor']);
+export const mode = z.enum(['explore', 'model', 'monitor', 'extract']);
 export type Mode = z.infer<typeof mode>;
 
 /** Something that the person has added to what the model is shown at each turn. */
@@ -140,7 +140,7 @@ export const modelOperations = {
         const message = modelProblem({ location });
         if (message) context.addIssue({ code: 'custom', message });
       }),
-      creditMultiplier: z.number().min(0).max(1000).default(1),
+      creditMultiplier: z.number().min(0).max(1000).multipleOf(0.01).default(1),
       contextTokens: z
         .int()
         .min(DRAWER_LIMITS.leastContextTokens)

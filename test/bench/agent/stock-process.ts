@@ -11,6 +11,7 @@ import { stockSchema, withoutNulls } from './stock-schema.ts';
 /** Only what the tasks need: a mode's whole tool set would not fit a small model's window. */
 const TOOLS = {
   model: ['ontology.query', 'ontology.suggest', 'ontology.correct', 'document.search'],
+  extract: ['extraction.enable', 'extraction.start'],
   monitor: ['monitor.save', 'dashboard.save', 'assistant.save'],
 };
 
@@ -21,7 +22,7 @@ function functionsFor(turn, gate) {
       const { summary, input } = catalog.get(operation);
       const schema = z.toJSONSchema(input, { io: 'input' });
       delete schema.properties.kb;
-      delete schema.properties.branch;
+      if (!schema.required.includes('branch')) delete schema.properties.branch;
       async function handler(params) {
         gate.tell({ type: 'plan', text: `${operation} ${JSON.stringify(params)}` });
         const { status, result, error } = await gate.submit({
@@ -45,7 +46,7 @@ await runJob(async (model, usage) => {
     'You work on a knowledgebase. Use the functions to answer questions about it and to change it.';
   let session;
 
-  return async (turn, gate) => {
+  const converse = async (turn, gate) => {
     const { cause, kb } = turn;
     let text = cause.message ?? `The card is ${cause.decision.status}.`;
     if (turn.history) {
@@ -68,4 +69,15 @@ await runJob(async (model, usage) => {
       Object.assign(usage, { promptTokens: usedInputTokens, generatedTokens: usedOutputTokens });
     }
   };
+
+  async function extract(text, properties) {
+    const nullable = ({ name, description }) => [name, { type: ['string', 'null'], description }];
+    const schema = { type: 'object', properties: Object.fromEntries(properties.map(nullable)) };
+    const grammar = await model.llama.createGrammarForJsonSchema(schema);
+    const asked = `${text}\n\nCopy these from the text, as JSON: ${Object.keys(schema.properties)}`;
+    const chat = new LlamaChatSession({ contextSequence });
+    const json = await chat.prompt(asked, { grammar, maxTokens: DRAWER_LIMITS.replyTokens });
+    return Object.values(grammar.parse(json));
+  }
+  return { converse, extract };
 });
