@@ -130,6 +130,7 @@ export function createDesk(place: WorkspacePlace, { send, resetPage, notify }: O
     signIn,
     signOut,
     lock,
+    reopen: () => link.reopen().finally(announce),
     supplied: link.supplied,
     setUp: link.create,
     async restore({ backup, ...credentials }) {

@@ -1,6 +1,7 @@
 import path from 'node:path';
-import { app, BrowserWindow, nativeTheme, type Rectangle, screen } from 'electron';
+import { app, BrowserWindow, dialog, nativeTheme, type Rectangle, screen } from 'electron';
 import { APP_URL } from './app-scheme.ts';
+import { offerContextMenu } from './context-menu.ts';
 import { recall, remember } from './remembered.ts';
 
 /** The page's own canvas colour, so that nothing flashes before it is drawn. */
@@ -48,6 +49,17 @@ export function openMainWindow(): BrowserWindow {
   window.webContents.on('render-process-gone', (_, { reason }) => {
     if (reason === 'crashed' || reason === 'oom') window.webContents.reload();
   });
+  // The page holds the window open only while it shows a recovery code.
+  window.webContents.on('will-prevent-unload', (event) => {
+    const choice = dialog.showMessageBoxSync(window, {
+      type: 'warning',
+      message: 'The recovery code will not be shown again.',
+      buttons: ['Go back', 'Close anyway'],
+      cancelId: 0,
+    });
+    if (choice === 1) event.preventDefault();
+  });
+  offerContextMenu(window);
   void window.loadURL(APP_URL);
   return window;
 }

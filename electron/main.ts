@@ -14,6 +14,7 @@ import { bringForward, openMainWindow } from './main-window.ts';
 import { installMenu } from './menu.ts';
 import { createNotifier } from './notifier.ts';
 
+const FIRST_PAINT_MS = 150;
 const installed = installation();
 
 function run() {
@@ -31,6 +32,10 @@ function run() {
     command: (command) => send({ type: 'command', command }),
     lock: desk.requests.lock,
   });
+  // Opening the gateway holds this process for a moment, so the page is drawn first.
+  window.webContents.on('did-finish-load', () =>
+    setTimeout(() => void desk.requests.reopen(), FIRST_PAINT_MS),
+  );
   window.webContents.on('input-event', desk.noteActivity);
   // Timers stand still while the machine sleeps.
   powerMonitor.on('suspend', desk.requests.lock);

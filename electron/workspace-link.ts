@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
+import { ENTRIES } from '../gateway/app/entries.ts';
 import type { GatewayOptions } from '../gateway/app/gateway.ts';
 import { isWorkspace } from '../gateway/app/home.ts';
 import type { RequestInput, WindowState } from '../gateway/contract/bridge.ts';
 import type { Connection } from '../gateway/contract/connection.ts';
-import { toErrorBody } from '../gateway/contract/errors.ts';
+import { type ErrorBody, toErrorBody } from '../gateway/contract/errors.ts';
 import { SAMPLE } from '../gateway/transports/sample-knowledgebase.ts';
 import type { Credentials } from './seat.ts';
 
@@ -19,6 +20,7 @@ const loadTransport = () => import('../gateway/transports/connect.ts');
 /** The window's one connection to its workspace, opened when it is first needed. */
 export function openWorkspaceLink({ home, options }: WorkspacePlace, onLost: () => void) {
   let opened: Promise<Connection> | undefined;
+  let failure: ErrorBody | undefined;
 
   async function open() {
     try {
@@ -44,10 +46,15 @@ export function openWorkspaceLink({ home, options }: WorkspacePlace, onLost: () 
     await (await closing)?.close();
   }
 
-  /** How things stand for someone who is not signed in. */
+  async function reopen() {
+    failure = isWorkspace(home) ? await connection().then(() => undefined, toErrorBody) : undefined;
+  }
+
+  /** How things stand for someone not signed in. The gateway can open while they type. */
   async function standing(): Promise<Omit<WindowState, 'home'>> {
+    if (failure) return { phase: 'unavailable', error: failure };
+    if (isWorkspace(home)) return { phase: 'signed_out' };
     try {
-      if (isWorkspace(home)) return await connection().then(() => ({ phase: 'signed_out' }));
       const { forbidsSelfApproval } = await loadWorkspace();
       return { phase: 'no_workspace', selfApprovalForcedOff: forbidsSelfApproval(options.env) };
     } catch (error) {
@@ -57,7 +64,8 @@ export function openWorkspaceLink({ home, options }: WorkspacePlace, onLost: () 
 
   async function supplied() {
     const starter = (await loadWorkspace()).starterModelPath(options.env);
-    return { sample: SAMPLE, starterModel: existsSync(starter) ? starter : undefined };
+    const cli = { command: options.node ?? 'node', args: [ENTRIES.cli] };
+    return { cli, sample: SAMPLE, starterModel: existsSync(starter) ? starter : undefined };
   }
 
   async function create(setUp: RequestInput<'setUp'>) {
@@ -67,11 +75,12 @@ export function openWorkspaceLink({ home, options }: WorkspacePlace, onLost: () 
   async function restore(backup: string, credentials: Credentials) {
     await close();
     await (await loadWorkspace()).restoreWorkspace(home, backup, credentials, options);
+    failure = undefined;
   }
 
   async function outsideWorkspace(file: string) {
     return (await loadWorkspace()).realPathOutside(home, file);
   }
 
-  return { connection, close, standing, supplied, create, restore, outsideWorkspace };
+  return { connection, reopen, close, standing, supplied, create, restore, outsideWorkspace };
 }

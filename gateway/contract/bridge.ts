@@ -18,6 +18,8 @@ const fileDialog = z.strictObject({
 /** All that the sandboxed page may ask of the main process. No credential crosses back to it. */
 export const windowRequests = {
   state: nothing,
+  /** Tries again to open a workspace that was unavailable. */
+  reopen: nothing,
   supplied: nothing,
   setUp: z.strictObject({ admin: newcomer, approver: newcomer.optional(), preset }),
   restore: loginInput.extend({ backup: filePath }),
@@ -62,9 +64,12 @@ export interface WindowAnswers {
   /** What came with this installation. */
   supplied: {
     starterModel?: string;
+    /** How another program starts this installation's CLI. */
+    cli: { command: string; args: string[] };
     sample: { kb: string; folder: string; requests: readonly string[] };
   };
   setUp: { recoveryCode: string; fingerprint: string };
+  reopen: void;
   restore: void;
   recover: Action;
   signIn: void;

@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { TextField } from './fields.tsx';
+import { TextField } from './text-field.tsx';
 import { type Newcomer, NOBODY, tidied } from './newcomer-fields.tsx';
 import { TaskForm, type TaskFormProps } from './task-form.tsx';
 

@@ -1,5 +1,5 @@
 import { GATE_LIMITS } from '../../gateway/contract/limits.ts';
-import { TextField } from './fields.tsx';
+import { TextField } from './text-field.tsx';
 
 export interface Newcomer {
   name: string;

@@ -1,12 +1,5 @@
-import { type ReactNode } from 'react';
-import {
-  Collection,
-  ListBox,
-  ListBoxItem,
-  ListBoxLoadMoreItem,
-  ListLayout,
-  Virtualizer,
-} from 'react-aria-components';
+import { type KeyboardEvent, type ReactNode, useEffect, useId } from 'react';
+import { rowsMovedBy, rowWindow, scrolledTo, useViewport } from './row-window.ts';
 
 interface Props<Item> {
   label: string;
@@ -15,33 +8,74 @@ interface Props<Item> {
   selected: string | undefined;
   onSelect: (id: string) => void;
   onLoadMore?: () => void;
+  /** A row's whole text, shown on hover, since the row may cut it short. */
   textOf: (item: Item) => string;
   children: (item: Item) => ReactNode;
 }
 
-/** A long list with one selected row. Only the rows in view are drawn. */
+const LOAD_AHEAD_ROWS = 50;
+
+/**
+ * A long list with one selected row. react-aria's own makes an element for every item, in view or
+ * not, which stalls the page at a few thousand.
+ */
 export function VirtualList<Item extends { id: string }>(props: Props<Item>) {
   const { label, items, rowHeightPx, selected, onSelect, onLoadMore, textOf, children } = props;
+  const selectedId = useId();
+  const { ref, view } = useViewport();
+  const { heightPx, scale, topPx, shiftPx, first, last } = rowWindow(
+    items.length,
+    rowHeightPx,
+    view.height,
+    view.top,
+  );
+  const drawn = items.slice(first, last + 1);
+
+  const nearEnd = last + LOAD_AHEAD_ROWS >= items.length;
+  useEffect(() => {
+    if (nearEnd) onLoadMore?.();
+  }, [nearEnd, onLoadMore]);
+
+  function onKeyDown(event: KeyboardEvent) {
+    const moved = rowsMovedBy(event.key, items.length, view.height / rowHeightPx);
+    if (moved === undefined) return;
+    event.preventDefault();
+    const from = items.findIndex(({ id }) => id === selected);
+    const index = Math.max(0, Math.min(items.length - 1, from + moved));
+    const item = items[index];
+    if (item) onSelect(item.id);
+    const top = scrolledTo(topPx, view.height, index * rowHeightPx, (index + 1) * rowHeightPx);
+    ref.current?.scrollTo({ top: top / scale });
+  }
+
   return (
-    <Virtualizer layout={ListLayout} layoutOptions={{ rowHeight: rowHeightPx }}>
-      <ListBox
-        className="virtual-list"
-        aria-label={label}
-        selectionMode="single"
-        selectionBehavior="replace"
-        disallowEmptySelection
-        selectedKeys={selected ? [selected] : []}
-        onSelectionChange={([id]) => id !== undefined && onSelect(String(id))}
-      >
-        <Collection items={items}>
-          {(item) => (
-            <ListBoxItem className="virtual-row" textValue={textOf(item)}>
-              {children(item)}
-            </ListBoxItem>
-          )}
-        </Collection>
-        {onLoadMore && <ListBoxLoadMoreItem onLoadMore={onLoadMore} />}
-      </ListBox>
-    </Virtualizer>
+    <div
+      ref={ref}
+      className="virtual-list"
+      role="listbox"
+      tabIndex={0}
+      aria-label={label}
+      aria-activedescendant={drawn.some(({ id }) => id === selected) ? selectedId : undefined}
+      onKeyDown={onKeyDown}
+    >
+      <div style={{ height: heightPx }}>
+        {drawn.map((item, offset) => (
+          <div
+            key={item.id}
+            id={item.id === selected ? selectedId : undefined}
+            className="virtual-row"
+            role="option"
+            aria-selected={item.id === selected}
+            aria-posinset={first + offset + 1}
+            aria-setsize={items.length}
+            title={textOf(item)}
+            style={{ height: rowHeightPx, top: (first + offset) * rowHeightPx + shiftPx }}
+            onClick={() => onSelect(item.id)}
+          >
+            {children(item)}
+          </div>
+        ))}
+      </div>
+    </div>
   );
 }

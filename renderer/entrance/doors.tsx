@@ -6,7 +6,7 @@ import { Choice } from '../components/choice.tsx';
 import { CredentialsForm } from '../components/credentials-form.tsx';
 import { TaskForm } from '../components/task-form.tsx';
 import { request } from '../gateway/bridge.ts';
-import { readWindowState } from '../gateway/window-state.ts';
+
 import { Porch } from './porch.tsx';
 import type { Way } from './ways.tsx';
 
@@ -89,7 +89,7 @@ export function Unavailable(props: Props) {
       title="The workspace cannot be opened"
       footer={<OtherWays {...props} ways={['verify', 'restore']} />}
     >
-      <TaskForm submitLabel="Try again" onSubmit={readWindowState}>
+      <TaskForm submitLabel="Try again" onSubmit={() => request('reopen', {})}>
         <ErrorCallout error={props.state.error} />
       </TaskForm>
     </Porch>

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { Copyable } from '../components/copyable.tsx';
 import { Checkbox } from '../components/fields.tsx';
 import { TaskForm } from '../components/task-form.tsx';
@@ -11,6 +11,11 @@ interface Props {
 
 /** The one time that a recovery code is shown. */
 export function KeepCode({ code, onKept, children }: Props) {
+  useEffect(() => {
+    const holdOpen = (event: Event) => event.preventDefault();
+    addEventListener('beforeunload', holdOpen);
+    return () => removeEventListener('beforeunload', holdOpen);
+  }, []);
   return (
     <TaskForm submitLabel="Continue" onSubmit={onKept}>
       <Copyable label="Recovery code">{code}</Copyable>

@@ -4,7 +4,6 @@ import type {
   WindowAnswers,
   WindowRequest,
 } from '../../gateway/contract/bridge.ts';
-import { fromRefusal } from '../../gateway/contract/errors.ts';
 
 declare global {
   interface Window {
@@ -20,6 +19,8 @@ export async function request<Name extends WindowRequest>(
   input: RequestInput<Name>,
 ): Promise<WindowAnswers[Name]> {
   const reply = await bridge.request(name, input);
-  if ('error' in reply) throw fromRefusal(reply);
-  return reply.value;
+  if ('value' in reply) return reply.value;
+  // Loaded late, because it brings zod, which the first screen can do without.
+  const { fromRefusal } = await import('../../gateway/contract/errors.ts');
+  throw fromRefusal(reply);
 }

@@ -1,7 +1,7 @@
 import type { Notice } from '../../gateway/contract/notice.ts';
-import { bridge } from './bridge.ts';
+import { bridge, request } from './bridge.ts';
 import { queryClient } from './query-client.ts';
-import { readWindowState, useWindowState } from './window-state.ts';
+import { useWindowState } from './window-state.ts';
 
 /** A burst of notices, such as an agent's calls, causes one round of reads. */
 const GATHER_MS = 50;
@@ -34,5 +34,5 @@ export function followGateway(): void {
     if (event.type === 'window') useWindowState.setState({ window: event.state });
     else if (event.type !== 'command') hear(event);
   });
-  void readWindowState();
+  void request('state', {}).then((state) => useWindowState.setState({ window: state }));
 }

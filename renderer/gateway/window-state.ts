@@ -1,10 +1,5 @@
 import { create } from 'zustand';
 import type { WindowState } from '../../gateway/contract/bridge.ts';
-import { request } from './bridge.ts';
 
 /** A copy of what the main process knows. Changing it here unlocks nothing. */
 export const useWindowState = create<{ window?: WindowState }>(() => ({}));
-
-export async function readWindowState(): Promise<void> {
-  useWindowState.setState({ window: await request('state', {}) });
-}

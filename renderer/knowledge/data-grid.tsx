@@ -1,19 +1,12 @@
 import { ArrowDown, ArrowUp, ChevronDown, KeyRound } from 'lucide-react';
-import {
-  type KeyboardEvent,
-  useEffect,
-  useId,
-  useLayoutEffect,
-  useMemo,
-  useRef,
-  useState,
-} from 'react';
+import { type KeyboardEvent, useEffect, useId, useMemo, useState } from 'react';
 import { Button } from 'react-aria-components';
 import type { Row } from '../../gateway/contract/knowledge/query.ts';
 import type { ColumnType } from '../../gateway/contract/knowledge/reading.ts';
 import { Exact } from '../components/exact.tsx';
 import { Menu, type MenuEntry } from '../components/menu.tsx';
-import { layOutColumns, ROW_PX, rowWindow, scrolledTo } from './grid-geometry.ts';
+import { rowsMovedBy, rowWindow, scrolledTo, useViewport } from '../components/row-window.ts';
+import { layOutColumns, ROW_PX } from './grid-geometry.ts';
 
 export interface Sort {
   by: string;
@@ -39,32 +32,6 @@ const SPARE_PX = 400;
 const CELL_CHARS = 120;
 const SORTS = { asc: 'ascending', desc: 'descending' } as const;
 
-function useViewport() {
-  const ref = useRef<HTMLDivElement>(null);
-  const [view, setView] = useState({ top: 0, left: 0, width: 0, height: 0 });
-  useLayoutEffect(() => {
-    const element = ref.current;
-    if (!element) return;
-    const measure = () => {
-      const { scrollTop, scrollLeft, clientWidth, clientHeight } = element;
-      setView({
-        top: scrollTop,
-        left: scrollLeft,
-        width: clientWidth,
-        height: Math.max(0, clientHeight - ROW_PX),
-      });
-    };
-    const observer = new ResizeObserver(measure);
-    observer.observe(element);
-    element.addEventListener('scroll', measure, { passive: true });
-    return () => {
-      observer.disconnect();
-      element.removeEventListener('scroll', measure);
-    };
-  }, []);
-  return { ref, view };
-}
-
 /** Draws only the rows and columns in view, so a table of any size costs the same. */
 export function DataGrid({
   label,
@@ -78,11 +45,16 @@ export function DataGrid({
   menuFor,
   onEdit,
 }: Props) {
-  const { ref, view } = useViewport();
+  const { ref, view } = useViewport(ROW_PX);
   const activeId = useId();
   const [active, setActive] = useState({ row: 0, column: 0 });
   const laidOut = useMemo(() => layOutColumns(columns, sample), [columns, sample]);
-  const { heightPx, scale, topPx, shiftPx, first, last } = rowWindow(total, view.height, view.top);
+  const { heightPx, scale, topPx, shiftPx, first, last } = rowWindow(
+    total,
+    ROW_PX,
+    view.height,
+    view.top,
+  );
   useEffect(() => onRange({ first, last }), [onRange, first, last]);
 
   const width = laidOut.reduce((sum, { widthPx }) => sum + widthPx, 0);
@@ -103,15 +75,7 @@ export function DataGrid({
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.target !== event.currentTarget) return;
-    const page = Math.floor(view.height / ROW_PX);
-    const rows = {
-      ArrowUp: -1,
-      ArrowDown: 1,
-      PageUp: -page,
-      PageDown: page,
-      Home: -total,
-      End: total,
-    }[event.key];
+    const rows = rowsMovedBy(event.key, total, view.height / ROW_PX);
     const sideways = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (rows === undefined && sideways === undefined && event.key !== 'Enter') return;
     event.preventDefault();

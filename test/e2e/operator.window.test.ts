@@ -11,6 +11,12 @@ test('an operator corrects on a branch, promotes it and undoes it', async () => 
   await w.menu('palette');
   await w.fill({ Command: 'vessels' });
   await expect(w.page.getByRole('menuitem')).toHaveText(['Open the table Vessels']);
+  // It tells screen readers of the first match only once the typing has paused.
+  const match = await w.page.getByRole('menuitem').getAttribute('id');
+  await expect(w.page.getByLabel('Command', { exact: true })).toHaveAttribute(
+    'aria-activedescendant',
+    match,
+  );
   await w.look('palette');
   await w.page.keyboard.press('Enter');
 

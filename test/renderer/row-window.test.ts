@@ -1,17 +1,19 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ROW_PX, rowWindow } from '../../renderer/knowledge/grid-geometry.ts';
+import { rowWindow } from '../../renderer/components/row-window.ts';
 
-test('at any scroll position of any table, the drawn rows cover the view', () => {
+const ROW_PX = 30;
+
+test('at any scroll position of any table, the drawn rows cover the view', async () => {
   const cases = [
     fc.integer({ min: 100, max: 50_000_000 }),
     fc.integer({ min: 60, max: 2000 }),
     fc.nat(1000),
   ];
-  fc.assert(
+  await fc.assert(
     fc.property(...cases, (total, viewPx, permille) => {
-      const scrollTop = ((rowWindow(total, viewPx, 0).heightPx - viewPx) * permille) / 1000;
-      const { first, last, shiftPx } = rowWindow(total, viewPx, scrollTop);
+      const scrollTop = ((rowWindow(total, ROW_PX, viewPx, 0).heightPx - viewPx) * permille) / 1000;
+      const { first, last, shiftPx } = rowWindow(total, ROW_PX, viewPx, scrollTop);
       expect(first * ROW_PX + shiftPx).toBeLessThanOrEqual(scrollTop + 0.01);
       expect((last + 1) * ROW_PX + shiftPx).toBeGreaterThanOrEqual(scrollTop + viewPx - 0.01);
       expect(last - first).toBeLessThan(viewPx / ROW_PX + 15);
