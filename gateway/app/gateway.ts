@@ -1,9 +1,10 @@
+import { createAnalysis } from '../analysis/analysis.ts';
 import type { operations } from '../contract/catalog.ts';
 import type { Connection } from '../contract/connection.ts';
 import { SallyportError } from '../contract/errors.ts';
 import type { compositeOperations } from '../contract/operations/approvals.ts';
 import type { knowledgeOperations } from '../contract/operations/knowledge.ts';
-import { createDrawer } from '../drawer/drawer.ts';
+import { createDrawer, type Drawer } from '../drawer/drawer.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 import { backupHandlers } from './backup.ts';
 import { ENTRIES } from './entries.ts';
@@ -11,6 +12,8 @@ import { isWorkspace } from './home.ts';
 import { openKernel, type GatewayOptions } from './open-kernel.ts';
 import { takeOwnership } from './ownership.ts';
 import { finishRestore } from './restore.ts';
+import { withExtraction } from './with-extraction.ts';
+import { openScratch } from './scratch-workspace.ts';
 
 export type { GatewayOptions };
 
@@ -22,22 +25,48 @@ type Handled = Exclude<
 
 function assemble(home: string, options: GatewayOptions) {
   finishRestore(home);
-  const { kernel, knowledge, node, close } = openKernel(home, options);
-  const drawer = createDrawer({
+  const { wrapKnowledge = (plain) => plain } = options;
+  const { kernel, knowledge, node, close } = openKernel(home, {
+    ...options,
+    wrapKnowledge: (plain) => wrapKnowledge(withExtraction(plain, () => drawer.extraction)),
+  });
+  const drawer: Drawer = createDrawer({
     kernel,
     home,
     node,
     entry: options.modelEntry ?? ENTRIES.model,
     env: options.env,
   });
+  const analysis = createAnalysis({
+    kernel,
+    entry: ENTRIES.analysis,
+    openScratch: () => openScratch({ node }),
+  });
   const handlers: Record<Handled, unknown> = {
     ...kernel.handlers,
     ...drawer.handlers,
+    ...analysis.handlers,
     ...backupHandlers(kernel, knowledge),
   };
   kernel.install(handlers);
   kernel.onSweep(({ nowMs }) => knowledge.sweep(nowMs));
-  return { kernel, close: () => Promise.resolve(drawer.close()).finally(close) };
+  function closeAll(): Promise<void> {
+    analysis.close();
+    return Promise.resolve(drawer.close()).finally(close);
+  }
+  kernel.onNotice(knowledge.monitors.hear);
+
+  /** Monitors, like dispatch, wait for the first sign-in. */
+  const login: Connection['login'] = async (credentials) => {
+    const signedIn = await kernel.login(credentials);
+    knowledge.monitors.start({
+      now: () => kernel.clock.now(),
+      isStopped: kernel.isStopped,
+      publish: kernel.publish,
+    });
+    return signedIn;
+  };
+  return { kernel, login, close: closeAll };
 }
 
 /** `openGateway`, with the kernel beside it, for tests and benchmarks of what lies behind the door. */
@@ -50,8 +79,8 @@ export function openWithKernel(
   }
   const letGo = takeOwnership(home);
   try {
-    const { kernel, close } = assemble(home, options);
-    const { login, submit, action, subscribe } = kernel;
+    const { kernel, login, close } = assemble(home, options);
+    const { submit, action, subscribe } = kernel;
     let closing: Promise<void> | undefined;
     return {
       kernel,

@@ -15,5 +15,5 @@ export type Notice =
   | ({ type: 'progress'; id: string } & Progress)
   | { type: 'drawer'; session: string; event: DrawerEvent }
   | { type: 'session'; session: string; change: 'tainted' | 'closed' | 'asked_for_preapproval' }
-  | { type: 'alert'; kb: string }
+  | { type: 'alert'; kb: string; sources: number[] }
   | { type: 'stop'; stopped: boolean };

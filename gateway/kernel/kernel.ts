@@ -116,6 +116,7 @@ export function createKernel(options: KernelOptions) {
     statusOf: (action: string) => core.actions.required(action).status,
     policy: () => core.policies.inForce(),
     asInForce: core.policies.asInForce,
+    isStopped: () => settings.get().stopped,
     agentEnabled: () => settings.get().agentEnabled,
     identity: () => ({ workspace: settings.get().workspace, epoch: settings.get().epoch }),
     sessions: {

@@ -5,7 +5,9 @@ import { scopeOn } from './branches/branch.ts';
 import { branchHandlers } from './branches/handlers.ts';
 import { listConflicts } from './corrections/conflicts.ts';
 import { correct } from './corrections/correct.ts';
+import { definitionHandlers } from './definitions/handlers.ts';
 import { readDocument, searchDocuments } from './documents/handlers.ts';
+import { extractionHandlers } from './extraction/handlers.ts';
 import type { Handlers, ReadHandler, WriteHandler } from './handler.ts';
 import { describeKb, getOntology, listHistory } from './ontology/reads.ts';
 import { exportQuery } from './query/export.ts';
@@ -48,6 +50,8 @@ const handlers: Handlers<Omit<typeof knowledgeOperations, 'kb.list'>> = {
   'ontology.conflicts': listConflicts,
   'ontology.export': exportQuery,
   ...branchHandlers,
+  ...extractionHandlers,
+  ...definitionHandlers,
 };
 
 export type AnyRead = ReadHandler<JsonObject, JsonObject>;

@@ -6,6 +6,7 @@ import { SallyportError } from '../contract/errors.ts';
 import type { Cell, JsonObject } from '../contract/json.ts';
 import type { Labels } from '../contract/labels.ts';
 import { KNOWLEDGE_LIMITS } from '../contract/limits.ts';
+import { createScheduler, type Scheduler } from './monitors/scheduler.ts';
 import { type Launch, ProcessEnded } from './processes/child.ts';
 import type { Request } from './processes/jobs.ts';
 import { cancelled, Pool } from './processes/pool.ts';
@@ -21,6 +22,7 @@ export interface Knowledge extends Actuator {
   backup(directory: string): Promise<void>;
   /** Deletes expired branches. Call it only while the clock is trusted. */
   sweep(nowMs: number): Promise<void>;
+  monitors: Pick<Scheduler, 'start' | 'hear'>;
   close(): Promise<void>;
 }
 
@@ -37,6 +39,7 @@ function readsFiles({ operation }: Step): boolean {
 /** The gateway's side of the knowledgebases. It opens no database: child processes do. */
 export function createKnowledge(launch: Launch): Knowledge {
   const pool = new Pool(launch);
+  const monitors = createScheduler(pool, launch.directory);
   const inTurn = createWriteQueue();
   const labelsByKb = new Map<string, Promise<Labels>>();
   const labelRevisions = new Map<string, number>();
@@ -94,7 +97,9 @@ export function createKnowledge(launch: Launch): Knowledge {
     labels,
     landed,
     apply,
-    read(step, call) {
+    monitors,
+    async read(step, call) {
+      if (step.operation === 'monitor.alerts') await monitors.caughtUp();
       const options = { signal: call.signal, timeoutMs: KNOWLEDGE_LIMITS.queryMs };
       return pool.run('read', requestFor([step], call), options);
     },
@@ -108,6 +113,6 @@ export function createKnowledge(launch: Launch): Knowledge {
     cell: (kb, field, row) => pool.run('cell', { kb, field, row }),
     backup: (directory) => pool.run('backUp', directory),
     sweep: (nowMs) => pool.run('sweep', nowMs),
-    close: () => pool.close(),
+    close: () => monitors.close().then(() => pool.close()),
   };
 }

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { cell } from '../json.ts';
 import { KNOWLEDGE_LIMITS } from '../limits.ts';
-import { plainName } from '../names.ts';
+import { count, plainName } from '../names.ts';
 import { offset, typeName } from './ontology.ts';
+import { columnType } from './reading.ts';
 
 export const formula = z
   .string()
@@ -93,3 +94,10 @@ export type Query = z.infer<typeof query>;
 
 export const row = z.record(z.string(), cell);
 export type Row = z.infer<typeof row>;
+
+export const queryAnswer = z.strictObject({
+  rows: z.array(row),
+  total: count,
+  columns: z.array(z.strictObject({ name: z.string(), type: columnType })),
+});
+export type QueryAnswer = z.infer<typeof queryAnswer>;

@@ -3,7 +3,10 @@ import { diffEntry } from '../action.ts';
 import { cell } from '../json.ts';
 import { knowledgeRead, knowledgeWrite } from '../knowledge/access.ts';
 import { changes } from '../knowledge/changes.ts';
+import { dashboardOperations } from '../knowledge/dashboards.ts';
+import { definitionOperations } from '../knowledge/definitions.ts';
 import { documentOperations } from '../knowledge/documents.ts';
+import { monitorOperations } from '../knowledge/monitors.ts';
 import {
   branch,
   branchName,
@@ -16,7 +19,8 @@ import {
   typeShape,
   version,
 } from '../knowledge/ontology.ts';
-import { query, row } from '../knowledge/query.ts';
+import { extractionOperations } from '../knowledge/extraction.ts';
+import { query, queryAnswer, row } from '../knowledge/query.ts';
 import { columnType } from '../knowledge/reading.ts';
 import {
   columnLabels,
@@ -26,6 +30,7 @@ import {
   sourceReference,
 } from '../knowledge/sources.ts';
 import { suggestOperations } from '../knowledge/suggest.ts';
+import { workflowOperations } from '../knowledge/workflows.ts';
 import { count, digest, filePath, instant, nothing, plainName } from '../names.ts';
 import { draft, inPerson, live, read } from '../operation.ts';
 import { ADMINS, EVERYONE, OPERATORS } from '../roles.ts';
@@ -167,11 +172,7 @@ const ontologyOperations = {
     ...knowledgeRead,
     data: ['rows'],
     input: z.strictObject({ ...onBranch, ...query.shape }),
-    result: z.strictObject({
-      rows: z.array(row),
-      total: count,
-      columns: z.array(z.strictObject({ name: z.string(), type: columnType })),
-    }),
+    result: queryAnswer,
   }),
   'ontology.resolve': read({
     summary: 'Find the objects that a name or a key refers to, best match first.',
@@ -321,5 +322,10 @@ export const knowledgeOperations = {
   ...documentOperations,
   ...ontologyOperations,
   ...suggestOperations,
+  ...extractionOperations,
   ...branchOperations,
+  ...monitorOperations,
+  ...dashboardOperations,
+  ...workflowOperations,
+  ...definitionOperations,
 };

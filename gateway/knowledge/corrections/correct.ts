@@ -18,7 +18,7 @@ const corrections: Corrections<Change['kind']> = {
 };
 
 /** Each change sees the names and values that those before it left. */
-function makeEdits(
+export function makeEdits(
   { store, call, stepId }: WriteContext,
   start: Ontology,
   changes: Change[],

@@ -7,6 +7,7 @@ import { SallyportError } from '../../contract/errors.ts';
 import { deleteExpiredBranches } from '../branches/branch.ts';
 import type { Call, Context } from '../handler.ts';
 import { findRead } from '../handlers.ts';
+import { dueMonitors, type MonitorRun, runMonitor } from '../monitors/run-monitor.ts';
 import { revealCell } from '../query/reveal-cell.ts';
 import { allowForNewLabels, publicLabels } from '../store/labels.ts';
 import { kbRow, scrubIfNeeded, type Shelf } from '../store/shelf.ts';
@@ -112,6 +113,8 @@ export function createJobs(shelf: Shelf, progress: (progress: Progress) => void)
       }
     },
 
+    dueMonitors: (nowMs: number) => dueMonitors(shelf, nowMs),
+    runMonitor: (run: MonitorRun) => runMonitor(shelf, run),
     backUp: (directory: string) => backUp(shelf, directory),
   };
 }

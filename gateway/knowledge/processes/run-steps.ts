@@ -3,6 +3,7 @@ import type { Effect } from '../../contract/actuator.ts';
 import { type ErrorCode, SallyportError } from '../../contract/errors.ts';
 import type { Json, JsonObject } from '../../contract/json.ts';
 import { digestOf } from '../../formats/digest.ts';
+import { type Dependents, followDependents } from '../definitions/dependents.ts';
 import type { Card, Context, Outcome, WriteContext } from '../handler.ts';
 import { findWrite } from '../handlers.ts';
 import { stableId } from '../ontology/model.ts';
@@ -64,7 +65,8 @@ function runSteps(
   return { results, memos };
 }
 
-function joinCards(cards: Card[], effectDigest: string): Effect {
+function joinCards(cards: Card[], dependents: Dependents, effectDigest: string): Effect {
+  const { monitors, dashboards, warnings: broken } = dependents.card(cards);
   const details = Map.groupBy(
     cards.flatMap(({ detail = {} }) => Object.entries(detail)),
     ([name]) => name,
@@ -75,14 +77,14 @@ function joinCards(cards: Card[], effectDigest: string): Effect {
   const diskBytes = Math.max(...cards.map((card) => card.diskBytes ?? 0));
   return {
     description: cards.map(({ description }) => description).join(' '),
-    warnings: [...new Set(cards.flatMap(({ warnings = [] }) => warnings))],
+    warnings: [...new Set([...broken, ...cards.flatMap(({ warnings = [] }) => warnings)])],
     cost: diskBytes > 0 ? { diskBytes } : {},
     preview: {
       diff: cards.flatMap(({ diff }) => diff),
       touches: {
         objects: cards.reduce((sum, { objects = 0 }) => sum + objects, 0),
-        monitors: [],
-        dashboards: [],
+        monitors,
+        dashboards,
         sources: [...new Set(cards.flatMap(({ sources = [] }) => sources))],
       },
       ...(details.size > 0 && { detail }),
@@ -95,11 +97,12 @@ export function previewSteps(steps: Step[], context: Context): Effect {
   return withStaged(context, steps, (staged) =>
     context.store.transact('try', () => {
       const [bases, cards]: [string[], Card[]] = [[], []];
+      const dependents = followDependents(context);
       runSteps(steps, { ...context, isPreview: true }, staged, (outcome) => {
         bases.push(digestOf(outcome.basis()));
         cards.push(outcome.card());
       });
-      return joinCards(cards, digestOf(bases));
+      return joinCards(cards, dependents, digestOf([bases, dependents.basis()]));
     }),
   );
 }
@@ -125,11 +128,12 @@ function runApproved(
   const writing = { ...context, isPreview: false };
   if (effectDigest === undefined) return runSteps(steps, writing, staged, () => undefined);
   const bases: string[] = [];
+  const dependents = followDependents(context);
   try {
     const ran = runSteps(steps, writing, staged, (outcome) =>
       bases.push(digestOf(outcome.basis())),
     );
-    if (digestOf(bases) === effectDigest) return ran;
+    if (digestOf([bases, dependents.basis()]) === effectDigest) return ran;
   } catch (error) {
     throw error instanceof SallyportError && OVERTAKEN.includes(error.code)
       ? stale(error.message)

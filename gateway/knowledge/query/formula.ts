@@ -104,6 +104,14 @@ function unquoted(text: string): string {
   return text.slice(1, -1).replaceAll(closing + closing, closing);
 }
 
+function pathOf(nameToken: string): string {
+  return nameToken.replace(/\[(?:[^\]]|\]\])+\]/g, unquoted);
+}
+
+function bracketed(name: string): string {
+  return /^[\p{L}_][\p{L}\p{N}_]*$/u.test(name) ? name : `[${name.replaceAll(']', ']]')}]`;
+}
+
 function depthOf(expression: Expression): number {
   return 'call' in expression ? 1 + Math.max(0, ...expression.args.map(depthOf)) : 0;
 }
@@ -153,7 +161,7 @@ export function parseFormula(text: string, names: Names): Typed {
         `"${text}" is not a property or a formula. Write names with spaces as [Unit price].`,
       );
     if (take('(')) return applyFunction(name, list(depth));
-    const path = name.replace(/\[(?:[^\]]|\]\])+\]/g, unquoted);
+    const path = pathOf(name);
     const found = names.find(path);
     if (found) return found;
     throw names.unknown(tokens.some(({ mark }) => mark) ? path : text.replace(name, path));
@@ -177,6 +185,23 @@ export function parseFormula(text: string, names: Names): Typed {
   return result;
 }
 
+/** Replaces each name in a formula that `respell` knows, and leaves the rest as it was typed. */
+export function respellFormula(
+  text: string,
+  respell: (path: string) => string | undefined,
+): string {
+  const whole = respell(text);
+  if (whole !== undefined) return whole;
+  const matches = [...text.matchAll(TOKEN)];
+  if (matches.map(([token]) => token).join('') !== text) return text;
+  const tokens = matches.map(({ 0: token, groups }, at) => {
+    const name = matches[at + 1]?.groups?.mark === '(' ? undefined : groups?.name;
+    const now = name && respell(pathOf(name));
+    return now && now !== pathOf(name) ? token.replace(name, () => bracketed(now)) : token;
+  });
+  return tokens.join('');
+}
+
 /** Writes a formula out again, with the names that its properties have now. */
 export function printFormula(expression: Expression, nameOf: (id: string) => string): string {
   function print(part: Expression, isNested: boolean): string {
@@ -185,10 +210,7 @@ export function printFormula(expression: Expression, nameOf: (id: string) => str
         ? `'${part.value.replaceAll("'", "''")}'`
         : String(part.value);
     }
-    if ('property' in part) {
-      const name = nameOf(part.property);
-      return /^[\p{L}_][\p{L}\p{N}_]*$/u.test(name) ? name : `[${name.replaceAll(']', ']]')}]`;
-    }
+    if ('property' in part) return bracketed(nameOf(part.property));
     if (part.call === 'convert' && part.args[0]) return print(part.args[0], isNested);
     if (/\w/.test(part.call))
       return `${part.call}(${part.args.map((arg) => print(arg, false)).join(', ')})`;

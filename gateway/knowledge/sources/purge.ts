@@ -2,7 +2,9 @@ import { SallyportError } from '../../contract/errors.ts';
 import { restamp, scopeOn } from '../branches/branch.ts';
 import { fixStates } from '../corrections/conflicts.ts';
 import { typeIn } from '../corrections/correction.ts';
+import { eraseFromSaved } from '../definitions/erase.ts';
 import type { Write } from '../handler.ts';
+import { eraseFromMonitors } from '../monitors/erase.ts';
 import { type Edit, makeEdit } from '../ontology/edit.ts';
 import { type Match, type ObjectType, type Ontology, present } from '../ontology/model.ts';
 import { changeMain } from '../ontology/outcome.ts';
@@ -16,7 +18,12 @@ import { removalSummary, removeLoads, withStatus } from './withdraw.ts';
 
 /** Fixes and merges quote the rows that they were made on. Those that no other row explains go. */
 function forgetCorrections(store: Store, type: ObjectType, draft: ObjectType): void {
-  const inForce = fixStates(store, type).filter(({ fix, source }) => source === fix.replaced);
+  const rows = rowsOf(store, type);
+  const exists = (match: Match) =>
+    store.number(`SELECT 1 FROM ${rows.table} t WHERE ${matchSql(rows, match)} LIMIT 1`);
+  const inForce = fixStates(store, type).filter(
+    ({ fix, found }) => found?.source === fix.replaced && (!fix.donor || exists(fix.donor)),
+  );
   const kept = new Set(inForce.map(({ step }) => step));
   for (const { id, steps } of Object.values(type.properties)) {
     for (const [stepId, step] of Object.entries(steps)) {
@@ -26,9 +33,6 @@ function forgetCorrections(store: Store, type: ObjectType, draft: ObjectType): v
       };
     }
   }
-  const rows = rowsOf(store, type);
-  const exists = (match: Match) =>
-    store.number(`SELECT 1 FROM ${rows.table} t WHERE ${matchSql(rows, match)} LIMIT 1`);
   for (const [id, removal] of Object.entries(type.removals)) {
     if ('duplicatesBy' in removal) continue;
     const merged = removal.merged.filter(exists);
@@ -130,10 +134,12 @@ export const purgeSource: Write<'source.purge'> = {
       ),
     ];
     erase(store, source.id, fields, ontology);
+    const saved = eraseFromSaved(context, source.id, scope.ontology);
+    warnings.push(...saved, ...eraseFromMonitors(context, source.id));
     const diff = shown.diff.map(({ samples, ...line }) => line);
     return {
       result,
-      basis,
+      basis: () => [basis(), saved],
       card: () => ({ ...shown, diff, warnings: [...warnings, ...(shown.warnings ?? [])] }),
     };
   },

@@ -1,3 +1,4 @@
+import { SAVED_TABLES } from '../definitions/schema.ts';
 import { PASSAGE_INDEX } from '../documents/index-schema.ts';
 
 const CORE = `
@@ -9,6 +10,7 @@ CREATE TABLE kb (
   label_revision INTEGER NOT NULL DEFAULT 0,
   next_row INTEGER NOT NULL DEFAULT 0,
   next_source INTEGER NOT NULL DEFAULT 1,
+  extraction INTEGER NOT NULL DEFAULT 0,
   -- Something was purged, and free pages or the write-ahead log may still hold it.
   needs_scrub INTEGER NOT NULL DEFAULT 0
 ) STRICT;
@@ -107,4 +109,4 @@ CREATE TABLE branch_write (
 `;
 
 /** A sub-folder that has tables of its own adds their SQL to this list. */
-export const MIGRATIONS = [[CORE, PASSAGE_INDEX].join('\n')];
+export const MIGRATIONS = [[CORE, PASSAGE_INDEX, SAVED_TABLES].join('\n')];
