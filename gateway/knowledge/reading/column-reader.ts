@@ -40,7 +40,7 @@ export function namesADate(header: string): boolean {
 function candidatesFor(name: string, choices: ReadingChoices, chosenType?: ColumnType) {
   let formats = USUAL_FORMATS;
   if (chosenType) formats = [...formats, ...ON_REQUEST].filter(({ type }) => type === chosenType);
-  else if (namesACode(name)) formats = [];
+  else if (namesACode(name)) formats = formats.filter(({ type }) => type === 'boolean');
   else if (namesADate(name)) formats = [COMPACT_DATE, ...formats];
   return formats.filter(
     ({ assumes }) => !assumes || (choices[assumes.choice] ?? assumes.option) === assumes.option,
@@ -126,7 +126,8 @@ export class ColumnReader {
     if (this.#studyEveryCell || !this.hasValues) this.study(cell, rowIndex);
     if (!this.format) {
       if (text.length > this.longestChars) this.longestChars = text.length;
-      return text;
+      // Some exports write ="007" to keep a spreadsheet from dropping the zeros.
+      return text.startsWith('="') ? text.replace(/^="([^"]+)"$/, '$1') : text;
     }
     const value = parseCell(this.format, cell, text);
     if (value !== undefined) return value;

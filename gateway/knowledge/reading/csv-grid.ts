@@ -12,14 +12,21 @@ const SEPARATORS: Separator[] = [',', ';', '\t', '|'];
 const SAMPLE_ROWS = 100;
 const QUOTED = '"[^"]*(?:""[^"]*)*"?';
 
+/** Many programs never quote in TSV, so a value such as `"Big Al" Smith` means just that. */
+const BARE_QUOTE = '"[^"\\t\\n]+" *[^"\\s][^\\t\\r\\n]*(?=[\\t\\r\\n])';
+
 /** Papa Parse wants one kind of line end, and a quote straight after the separator. */
 function createTidier(separator: Separator): (text: string) => string {
-  const quotedOrLoneReturn = new RegExp(`(?<=^|[${separator}\r\n]) *(${QUOTED})|\r(?=[^\n])`, 'g');
-  const untidy = new RegExp(`[${separator}\r\n] +"|\r[^\n]`);
+  const bare = separator === '\t' ? BARE_QUOTE : '(?!)';
+  const start = `(?<=^|[${separator}\r\n])`;
+  const pieces = new RegExp(`${start} *(?:(${bare})|(${QUOTED}))|\r(?=[^\n])`, 'g');
+  const untidy = new RegExp(`[${separator}\r\n] +"|\r[^\n]${separator === '\t' ? '|"' : ''}`);
   return (raw) => {
     const text = normalizeText(raw);
     if (!untidy.test(text)) return text;
-    return text.replace(quotedOrLoneReturn, (_match, quoted?: string) => quoted ?? '\n');
+    return text.replace(pieces, (_match, unquoted?: string, quoted?: string) =>
+      unquoted ? `"${unquoted.replaceAll('"', '""')}"` : (quoted ?? '\n'),
+    );
   };
 }
 

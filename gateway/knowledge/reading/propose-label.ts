@@ -127,6 +127,8 @@ function specialCategory(header: string, sample: string[]): string | undefined {
 /** Whether the header names something spelled in digits that is no quantity. */
 export function namesACode(header: string): boolean {
   const words = headerWords(header).join(' ');
+  const kind = kindByHeader(header);
+  if (kind && kind !== 'address' && kind !== 'email') return true;
   return POSTAL_CODE.test(words) || /\bversion$/.test(words);
 }
 

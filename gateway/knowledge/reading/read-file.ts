@@ -117,6 +117,9 @@ export async function readFile(file: StagedFile, choices: ReadingChoices = {}): 
     if (found.passages.length === 0) throw unreadable('The document is empty: it holds no text.');
     return { kind: 'document', ...found };
   }
+  if (found.length > READING_LIMITS.tablesPerFile) {
+    throw tooLarge(`it holds ${found.length} tables`, String(READING_LIMITS.tablesPerFile));
+  }
   const { name } = path.parse(file.name);
   const tables = found.map((grid): Table => ({
     name: cleanName(found.length > 1 ? `${name}.${grid.part}` : name),

@@ -2,12 +2,13 @@ import type { ReadingChoices } from '../../contract/knowledge/reading.ts';
 import { ColumnReader, namesADate } from './column-reader.ts';
 import type { ProfiledColumn, RowSink, TableSummary } from './content.ts';
 import { SERIAL_DATES } from './date-formats.ts';
+import { kindOfCell } from './find-header.ts';
 import type { Grid } from './grid.ts';
 import { proposeLabel } from './propose-label.ts';
 import { unreadable } from './refusal.ts';
 import { openQuestions, settleFormats } from './settle-formats.ts';
 import { readBody, type BodyBatch, type LeftOut } from './table-body.ts';
-import { findLayout, kindOfCell, type Layout } from './table-layout.ts';
+import { findLayout, type Layout } from './table-layout.ts';
 
 /** A text column with this share of numbers or dates was probably meant to hold nothing else. */
 const NEARLY_ALL = 0.8;

@@ -1,8 +1,9 @@
 import type { ReadingChoices } from '../../contract/knowledge/reading.ts';
+import { kindOfCell } from './find-header.ts';
 import { filledCells, isFilled, textOf, type Grid, type RawBatch, type RawRow } from './grid.ts';
 import { NUMBER_FORMATS } from './number-formats.ts';
 import { unreadable } from './refusal.ts';
-import { captionOf, kindOfCell, type Layout } from './table-layout.ts';
+import { captionOf, type Layout } from './table-layout.ts';
 
 const MOST_FOOTER_ROWS = 10;
 const TOTAL =

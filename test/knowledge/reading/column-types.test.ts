@@ -59,6 +59,7 @@ describe('types', () => {
 
   test('the header tells codes and compact dates from numbers', async () => {
     expect((await column(['12209'], { header: 'ZIP' })).cells).toEqual(['12209']);
+    expect((await column(['4155550100'], { header: 'Phone' })).cells).toEqual(['4155550100']);
     expect((await column(['1.10', '1.1'], { header: 'Version' })).cells).toEqual(['1.10', '1.1']);
     expect((await column(['20240131'], { header: 'ship_date' })).cells).toEqual(['2024-01-31']);
     expect((await column(['20240131'])).cells).toEqual([20240131]);

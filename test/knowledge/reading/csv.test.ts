@@ -80,6 +80,26 @@ describe('a file as people save it', () => {
     expect((await csv('Size,8,10\nA,1,2\n', { headerRow: 1 })).names).toEqual(['Size', '8', '10']);
   });
 
+  test.each([
+    ['Report,Q1\nDate,2024-01-01\n\nName,Qty\nAnn,1\n', ['Name', 'Qty']],
+    ['Name,Qty\nAnn,3\n\nBob,unknown\nCy,4\n', ['Name', 'Qty']],
+    ['Name,Qty\n\nBob,unknown\nCy,4\n', ['Name', 'Qty']],
+    ['Name:,City:\nAnn,Oslo\nBob,Rome\n', ['Name:', 'City:']],
+    ['Item,,Amounts\n,Name,Qty\n,Ann,1\n', ['Name', 'Qty']],
+    ['Ducks seen\n\nYear\n2019\n', ['Year']],
+    ['Product,2024\nA,5\n', ['Product', '2024']],
+  ])('finds the header of %j', async (text, names) => {
+    expect((await csv(text)).names).toEqual(names);
+  });
+
+  test('quotes that are part of a value stay, and those that guard zeros go', async () => {
+    const text = 'Name\tZip\n"Big Al" Smith\t="007"\n"a ""b"" c"\t5" disk\n';
+    expect((await readSample('a.tsv', text)).values).toEqual([
+      ['"Big Al" Smith', '007'],
+      ['a "b" c', '5" disk'],
+    ]);
+  });
+
   test('reads a header alone, and a single column', async () => {
     expect(await csv('a,b\n')).toMatchObject({ rows: 0, begun: [{ name: 'a' }, { name: 'b' }] });
     expect((await csv('Tags\na;b\nc\nd\n')).values).toEqual([['a;b'], ['c'], ['d']]);
@@ -112,6 +132,7 @@ describe('a broken file', () => {
     [`${long}x,1,2\n`, /line 40004, the number of cells/],
     [`${long}"x,1\n`, /line 40004, a quote/],
     ['', /empty/],
+    [`${'\n'.repeat(1e6)}a,b`, /rows are empty/],
     [' \n,,\n', /empty/],
     [Buffer.from('a,b\n1,2\n', 'utf16le'), /does not hold text/],
   ])('is refused with the place and the cause: %#', async (bytes, message) => {
