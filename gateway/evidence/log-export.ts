@@ -66,7 +66,7 @@ export function createLogExport(
           const checkpoint = noteAfter.get(seq);
           if (checkpoint) {
             text += `${canonicalJson({ checkpoint })}\n`;
-            seal.extras = withExtra(seal.extras, 'checkpoint', seq);
+            seal.extras = withExtra(seal.extras, 'checkpoint', seq, checkpoint);
           }
           const closed = registerAfter.get(seq);
           if (closed) {

@@ -27,9 +27,13 @@ function originOf(workspace: string): string {
   return `sallyport/${workspace}`;
 }
 
-export function signCheckpoint(workspace: string, { size, root }: TreeHead, signer: Signer) {
+export function checkpointText(workspace: string, { size, root }: TreeHead): string {
+  return `${originOf(workspace)}\n${size}\n${root}\n`;
+}
+
+export function signCheckpoint(workspace: string, head: TreeHead, signer: Signer) {
   const name = originOf(workspace);
-  const text = `${name}\n${size}\n${root}\n`;
+  const text = checkpointText(workspace, head);
   const keyId = noteKeyId(name, KEY_TYPE.ed25519, signer.publicKey);
   return formatNote({ text, signatures: [{ name, keyId, bytes: signer.sign(utf8.decode(text)) }] });
 }

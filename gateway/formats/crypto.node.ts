@@ -30,10 +30,16 @@ export function hmacSha256(key: Uint8Array, data: Uint8Array): Uint8Array {
   return createHmac('sha256', key).update(data).digest();
 }
 
+/** Importing a key adds a third to a check, and one key often signs many times in a row. */
+let lastKey: { x: string; imported: KeyObject } | undefined;
+
 export function verifyEd25519(key: Uint8Array, data: Uint8Array, signature: Uint8Array): boolean {
   const x = Buffer.from(key).toString('base64url');
-  const publicKey = createPublicKey({ key: { kty: 'OKP', crv: 'Ed25519', x }, format: 'jwk' });
-  return verify(null, data, publicKey, signature);
+  if (lastKey?.x !== x) {
+    const jwk = { kty: 'OKP', crv: 'Ed25519', x };
+    lastKey = { x, imported: createPublicKey({ key: jwk, format: 'jwk' }) };
+  }
+  return verify(null, data, lastKey.imported, signature);
 }
 
 /** The raw 32 bytes of a signing key's public half, in base64, as events hold it. */

@@ -79,6 +79,6 @@ export const exportSeal = z.strictObject({
 export type Extra = 'checkpoint' | 'register' | 'manifest' | 'released';
 
 /** Folds into a seal's `extras` that something of this kind goes with the event at `seq`. */
-export function withExtra(extras: string, kind: Extra, seq: number): string {
-  return sha256Hex(`${extras} ${kind} ${seq}`);
+export function withExtra(extras: string, kind: Extra, seq: number, note = ''): string {
+  return sha256Hex(`${extras} ${kind} ${seq} ${note}`);
 }

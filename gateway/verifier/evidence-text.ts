@@ -3,36 +3,98 @@ import { EVIDENCE_LIMITS } from '../contract/limits.ts';
 
 export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
+/** Takes the bytes from `start` up to `end`. No string is made of a line that needs none. */
+export type LineReader = (bytes: Uint8Array, start: number, end: number) => void;
+
+const LINE_FEED = 10;
+const CARRIAGE_RETURN = 13;
+const OPENING_BYTES = 1024;
+
 export function notEvidence(reason: string): SallyportError {
   const message = `This is not a Sallyport register, log export or bundle. ${reason}`;
   return new SallyportError('unreadable_file', message);
 }
 
-/** A stranger's bytes as lines, a batch for each chunk. A byte order mark and each CR are dropped. */
-export async function* linesIn(chunks: Chunks): AsyncGenerator<string[]> {
-  const decoder = new TextDecoder('utf-8', { fatal: true });
-  let unfinished = '';
+function createCollector() {
+  let parts: Uint8Array[] = [];
+  let sizeBytes = 0;
+  return {
+    sizeBytes: () => sizeBytes,
+    add(part: Uint8Array): void {
+      parts.push(part);
+      sizeBytes += part.length;
+      if (sizeBytes <= EVIDENCE_LIMITS.documentBytes) return;
+      const limit = `${EVIDENCE_LIMITS.documentBytes / 2 ** 20} MB`;
+      throw new SallyportError(
+        'too_large',
+        `A register, or a line of a log, may be up to ${limit}.`,
+      );
+    },
+    take(): Uint8Array {
+      const whole = new Uint8Array(sizeBytes);
+      let offset = 0;
+      for (const part of parts) {
+        whole.set(part, offset);
+        offset += part.length;
+      }
+      parts = [];
+      sizeBytes = 0;
+      return whole;
+    },
+  };
+}
 
-  function decode(chunk?: Uint8Array): string {
-    try {
-      return decoder.decode(chunk, { stream: chunk !== undefined });
-    } catch {
-      throw notEvidence('It is not UTF-8 text. If a tool saved it as UTF-16, save it as UTF-8.');
+/** Lets `read` see how a stranger's file opens, and then read all of it. */
+export async function withOpening<T>(
+  chunks: Chunks,
+  read: (opening: string, all: Chunks) => Promise<T>,
+): Promise<T> {
+  const source = (async function* () {
+    yield* chunks;
+  })();
+  try {
+    const collector = createCollector();
+    while (collector.sizeBytes() < OPENING_BYTES) {
+      const next = await source.next();
+      if (next.done) break;
+      collector.add(next.value);
     }
+    const head = collector.take();
+    const all = (async function* () {
+      yield head;
+      yield* source;
+    })();
+    return await read(new TextDecoder().decode(head.subarray(0, OPENING_BYTES)).trimStart(), all);
+  } finally {
+    await source.return();
+  }
+}
+
+export async function readWhole(chunks: Chunks): Promise<Uint8Array> {
+  const collector = createCollector();
+  for await (const chunk of chunks) collector.add(chunk);
+  return collector.take();
+}
+
+/** Skips empty lines, and takes CRLF as it takes LF. */
+export async function forEachLine(chunks: Chunks, read: LineReader): Promise<void> {
+  const unfinished = createCollector();
+
+  function pass(bytes: Uint8Array, start = 0, lineEnd = bytes.length): void {
+    const end = bytes[lineEnd - 1] === CARRIAGE_RETURN ? lineEnd - 1 : lineEnd;
+    if (end > start) read(bytes, start, end);
   }
 
   for await (const chunk of chunks) {
-    const lines = decode(chunk).split('\n');
-    lines[0] = unfinished + lines[0];
-    unfinished = lines.pop() ?? '';
-    checkLength(unfinished.length);
-    yield lines.map((line) => (line.endsWith('\r') ? line.slice(0, -1) : line));
+    let start = 0;
+    for (let end; (end = chunk.indexOf(LINE_FEED, start)) >= 0; start = end + 1) {
+      if (start > 0) pass(chunk, start, end);
+      else {
+        unfinished.add(chunk.subarray(0, end));
+        pass(unfinished.take());
+      }
+    }
+    unfinished.add(chunk.subarray(start));
   }
-  yield [unfinished + decode()];
-}
-
-export function checkLength(characters: number): void {
-  if (characters <= EVIDENCE_LIMITS.documentBytes) return;
-  const limit = `${EVIDENCE_LIMITS.documentBytes / 2 ** 20} MB`;
-  throw new SallyportError('too_large', `A register, or a line of a log, may be up to ${limit}.`);
+  pass(unfinished.take());
 }

@@ -11,7 +11,8 @@ import { sealStatement } from '../formats/statements.ts';
 import { parseStrictJson } from '../formats/strict-json.ts';
 import { fail, failAt, passed, type Check } from './checks.ts';
 import { openEntry } from './entries.ts';
-import { openWritten, splitWritten, typeOfWritten } from './written-entry.ts';
+import { forEachLine, type Chunks } from './evidence-text.ts';
+import { findWritten, openWritten, typeOfWritten } from './written-entry.ts';
 import { readRegister } from './read-register.ts';
 import type { Contents, ShownEvent } from './report.ts';
 import { canonical, shaped } from './shapes.ts';
@@ -26,7 +27,7 @@ export interface LogOptions {
   sizesOfInterest: (workspace: string) => number[];
 }
 
-function parseLine(line: string, subject: string): JsonObject {
+function parseLine(line: Uint8Array, subject: string): JsonObject {
   let value: unknown;
   try {
     value = parseStrictJson(line, subject);
@@ -42,7 +43,16 @@ function isRoutine(event: AuditEvent): boolean {
 }
 
 /** Reads a log export or a bundle line by line, in memory that does not grow with its reads. */
-export function createLogReader(firstLine: string, { integrityOnly, sizesOfInterest }: LogOptions) {
+export async function readLog(chunks: Chunks, checks: Check[], options: LogOptions) {
+  let reader: ReturnType<typeof createLogReader> | undefined;
+  await forEachLine(chunks, (bytes, start, end) => {
+    if (reader) reader.add(bytes, start, end);
+    else reader = createLogReader(bytes.subarray(start, end), options);
+  });
+  return reader?.finish(checks) ?? fail('format', 'It has no header.');
+}
+
+function createLogReader(firstLine: Uint8Array, { integrityOnly, sizesOfInterest }: LogOptions) {
   const header = shaped(files.exportHeader, parseLine(firstLine, 'The first line'), 'The header');
   const { from, to } = header;
   const checkpoint = readCheckpoint(header.checkpoint);
@@ -62,9 +72,9 @@ export function createLogReader(firstLine: string, { integrityOnly, sizesOfInter
   let extras = '';
   let seal: JsonObject | undefined;
 
-  function countExtra(kind: files.Extra, seq: number): void {
+  function countExtra(kind: files.Extra, seq: number, text?: string): void {
     counts[kind] += 1;
-    extras = files.withExtra(extras, kind, seq);
+    extras = files.withExtra(extras, kind, seq, text);
   }
 
   function noticeLasting(event: AuditEvent, leaf: Hash): void {
@@ -115,23 +125,24 @@ export function createLogReader(firstLine: string, { integrityOnly, sizesOfInter
     countExtra('register', frontier.size - 1);
   }
 
-  function addOtherLine(line: string): void {
+  function addOtherLine(line: Uint8Array): void {
     const value = parseLine(line, `The line after event ${frontier.size - 1}`);
     if ('seal' in value) seal = value;
     else if ('register' in value) addRegister(value);
     else if ('checkpoint' in value) {
-      tree.checkAgainst(readCheckpoint(shaped(files.checkpointLine, value, 'A line').checkpoint));
-      countExtra('checkpoint', frontier.size - 1);
+      const text = shaped(files.checkpointLine, value, 'A line').checkpoint;
+      tree.passBy(text);
+      countExtra('checkpoint', frontier.size - 1, text);
     } else addEntry(shaped(files.entry, value, `The entry of event ${frontier.size}`));
   }
 
-  function add(line: string): void {
+  function add(bytes: Uint8Array, start: number, end: number): void {
     if (seal) fail('format', 'There is more after the seal, which must be the last line.');
-    const written = splitWritten(line);
-    if (!written) return addOtherLine(line);
+    const written = findWritten(bytes, start, end);
+    if (!written) return addOtherLine(bytes.subarray(start, end));
     if (!integrityOnly || isLasting(typeOfWritten(written))) {
       const shown = openWritten(written, frontier.size);
-      if (!shown) return addOtherLine(line);
+      if (!shown) return addOtherLine(bytes.subarray(start, end));
       addEvent(shown, written.leaf);
     }
     addLeaf(written.leaf);
@@ -152,7 +163,10 @@ export function createLogReader(firstLine: string, { integrityOnly, sizesOfInter
       fail('complete', 'An event that never expires has lost its body.');
     }
     if (sealed.seal.extras !== extras) {
-      fail('complete', 'A checkpoint, a register or an attached card was dropped or added.');
+      fail(
+        'complete',
+        'A checkpoint, a register or an attached card was changed, dropped or added.',
+      );
     }
     return sealed.seal.withoutRegister;
   }
@@ -179,7 +193,10 @@ export function createLogReader(firstLine: string, { integrityOnly, sizesOfInter
     checks.push(
       passed('format', `It is ${isBundle ? 'a bundle' : 'the log'} of workspace ${workspace}.`),
       passed('events', `${counted(to - from, 'event')} match their hashes.`),
-      passed('inclusion', `The tree matches ${counted(counts.checkpoint, 'signed checkpoint')}.`),
+      passed(
+        'inclusion',
+        `The tree matches ${counted(counts.checkpoint, 'checkpoint')}, and the last is signed over all of it.`,
+      ),
       passed('complete', `All ${counted(checkpoint.size, 'position')} are accounted for.`),
       ...(integrityOnly ? [] : story.checks()),
       ...(isBundle

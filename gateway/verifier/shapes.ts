@@ -5,12 +5,19 @@ import { isJsonObject } from '../contract/json.ts';
 import { canonicalJson } from '../formats/canonical-json.ts';
 import { fail, failAt } from './checks.ts';
 
-const EVENT_SCHEMAS = new Map<unknown, z.ZodType>(
-  Object.entries(eventFields).map(([type, fields]) => [
-    type,
-    z.strictObject({ ...envelope.shape, ...fields, type: z.literal(type) }),
-  ]),
-);
+const FIELDS = new Map<unknown, z.ZodRawShape>(Object.entries(eventFields));
+const compiled = new Map<unknown, z.ZodType>();
+
+/** Compiled when its type is first met, which makes each later check several times faster. */
+function schemaOf(type: unknown): z.ZodType | undefined {
+  const fields = compiled.has(type) ? undefined : FIELDS.get(type);
+  if (fields)
+    compiled.set(
+      type,
+      z.compile(z.strictObject({ ...envelope.shape, ...fields, type: z.string() })),
+    );
+  return compiled.get(type);
+}
 
 function firstProblem({ issues: [issue] }: z.ZodError): string {
   const where = issue?.path.length ? `${z.core.toDotPath(issue.path)}: ` : '';
@@ -25,9 +32,9 @@ export function shaped<Schema extends z.ZodType>(schema: Schema, value: unknown,
 }
 
 export function shapedEvent(value: unknown, seq: number): AuditEvent {
-  const schema = isJsonObject(value) ? EVENT_SCHEMAS.get(value.type) : undefined;
+  const schema = isJsonObject(value) ? schemaOf(value.type) : undefined;
   if (!schema) failAt('format', seq, 'is of a type that this verifier does not know.');
-  const { error } = schema.safeParse(value);
+  const error = z.validate(schema, value) ? undefined : schema.safeParse(value).error;
   if (error) failAt('format', seq, `is not as the format says (${firstProblem(error)}).`);
   return value as AuditEvent;
 }

@@ -1,5 +1,10 @@
 import type { AuditEvent } from '../contract/event.ts';
-import { isCheckpointSignedBy, parseCheckpoint, type Checkpoint } from '../formats/checkpoint.ts';
+import {
+  checkpointText,
+  isCheckpointSignedBy,
+  parseCheckpoint,
+  type Checkpoint,
+} from '../formats/checkpoint.ts';
 import { decodeBase64, fingerprintOf, isSignedBy } from '../formats/keys.ts';
 import { emptyFrontier, rootOf } from '../formats/merkle.ts';
 import { rotationStatement } from '../formats/statements.ts';
@@ -17,8 +22,8 @@ export function createSignedTree(workspace: string) {
   const frontier = emptyFrontier();
   const keys: KnownKey[] = [];
   const forks: Fork[] = [];
+  const passed: { text: string; key: string }[] = [];
   let publicKey = '';
-  let vouchedFor = 0;
 
   function adopt({ seq, signingKey }: { seq: number; signingKey: string }): void {
     if (decodeBase64(signingKey)?.length !== 32) failAt('signature', seq, 'holds no Ed25519 key.');
@@ -48,23 +53,43 @@ export function createSignedTree(workspace: string) {
     }
   }
 
-  /** The checkpoint must be for the tree as it now stands, and by the key now in force. */
-  function checkAgainst(checkpoint: Checkpoint): void {
+  /** How far a signed checkpoint has vouched for the tree. */
+  function vouchedFor(): number {
+    const signed = passed.findLast(({ text, key }) =>
+      isCheckpointSignedBy(readCheckpoint(text), key),
+    );
+    return signed ? readCheckpoint(signed.text).size : 0;
+  }
+
+  function checkRoot(checkpoint: Checkpoint): void {
     const { size } = frontier;
     if (checkpoint.size !== size) {
       fail('complete', `A checkpoint for ${checkpoint.size} events stands after ${size}.`);
     }
     const root = rootOf(frontier);
-    if (checkpoint.root !== root) {
-      const roots = `The root is ${root}, and the checkpoint says ${checkpoint.root}.`;
-      const problem = `or a later one, up to event ${size - 1}, is not as it was signed. ${roots}`;
-      failAt('inclusion', Math.min(vouchedFor, size - 1), problem);
-    }
-    if (checkpoint.workspace !== workspace || !isCheckpointSignedBy(checkpoint, publicKey)) {
-      fail('signature', `The checkpoint at ${size} events is not signed by the key then in force.`);
-    }
-    vouchedFor = size;
+    if (checkpoint.root === root) return;
+    const roots = `The root is ${root}, and the checkpoint says ${checkpoint.root}.`;
+    const problem = `or a later one, up to event ${size - 1}, is not as it was signed. ${roots}`;
+    failAt('inclusion', Math.min(vouchedFor(), size - 1), problem);
   }
 
-  return { frontier, keys, forks, notice, checkAgainst, publicKey: () => publicKey };
+  /** The last checkpoint vouches for all, so an earlier one's signature only helps place a fault. */
+  function passBy(text: string): void {
+    const expected = checkpointText(workspace, { size: frontier.size, root: rootOf(frontier) });
+    if (!text.startsWith(expected)) checkAgainst(readCheckpoint(text));
+    passed.push({ text, key: publicKey });
+  }
+
+  /** The checkpoint must be for the tree as it now stands, and by the key now in force. */
+  function checkAgainst(checkpoint: Checkpoint): void {
+    checkRoot(checkpoint);
+    if (checkpoint.workspace !== workspace || !isCheckpointSignedBy(checkpoint, publicKey)) {
+      fail(
+        'signature',
+        `The checkpoint at ${frontier.size} events is not signed by the key then in force.`,
+      );
+    }
+  }
+
+  return { frontier, keys, forks, notice, passBy, checkAgainst, publicKey: () => publicKey };
 }

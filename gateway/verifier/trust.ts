@@ -72,7 +72,10 @@ export function checkKey(contents: Contents, trust: Trust): Check {
   }
   const trusted = keysTrustedFor(workspace, trust);
   if (!trusted.some(isInFile)) {
-    const given = trusted.length ? 'It is not signed by a key that you gave.' : 'No key was given.';
+    const none = trust.hmacKey
+      ? 'The HMAC key is for registers alone: a log needs the public key.'
+      : 'No key was given.';
+    const given = trusted.length ? 'It is not signed by a key that you gave.' : none;
     const advice = 'Compare that with a fingerprint that reached you by another route.';
     return failed('key', `${given} It names its own key as ${signer}. ${advice}`);
   }

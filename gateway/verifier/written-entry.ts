@@ -1,7 +1,8 @@
+import { sha256Base64 } from '#crypto';
 import type { EventType } from '../contract/event.ts';
 import { isJsonObject } from '../contract/json.ts';
 import { commitmentTo, SALT_CHARS } from '../formats/commitment.ts';
-import { HASH_CHARS, hashLeaf } from '../formats/merkle.ts';
+import { HASH_CHARS, type Hash } from '../formats/merkle.ts';
 import type { ShownEvent } from './report.ts';
 import { shapedEvent } from './shapes.ts';
 
@@ -14,55 +15,94 @@ const NAMES = '","names":';
 const SALT = ',"salt":"';
 const END = '"}';
 const TYPE = '"type":"';
+const QUOTE = 34;
+const UTF8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
 export interface WrittenEntry {
-  eventText: string;
-  leaf: string;
-  /** All that follows the leaf hash. */
-  rest: string;
+  bytes: Uint8Array;
+  eventStart: number;
+  eventEnd: number;
+  lineEnd: number;
+  leaf: Hash;
+}
+
+function holdsAt(bytes: Uint8Array, at: number, ascii: string): boolean {
+  for (let index = 0; index < ascii.length; index += 1) {
+    if (bytes[at + index] !== ascii.charCodeAt(index)) return false;
+  }
+  return true;
+}
+
+/** Looks at one telling byte first. Returns less than `start` if there is none. */
+function lastIndexOf(bytes: Uint8Array, ascii: string, start: number, end: number): number {
+  const telling = ascii.charCodeAt(2);
+  let at = end - ascii.length;
+  while (at >= start && !(bytes[at + 2] === telling && holdsAt(bytes, at, ascii))) at -= 1;
+  return at;
+}
+
+/** Far cheaper than a Node buffer's own `subarray`. */
+function view(bytes: Uint8Array, start: number, end: number): Uint8Array {
+  return new Uint8Array(bytes.buffer, bytes.byteOffset + start, end - start);
 }
 
 /** Only for a line whose event matches its leaf hash. */
-export function splitWritten(line: string): WrittenEntry | undefined {
-  if (!line.startsWith(EVENT)) return undefined;
-  const eventEnd = line.indexOf(LEAF);
-  const leafEnd = eventEnd + LEAF.length + HASH_CHARS;
-  const eventText = line.slice(EVENT.length, eventEnd);
-  const leaf = hashLeaf(eventText);
-  if (line.slice(eventEnd + LEAF.length, leafEnd) !== leaf) return undefined;
-  const rest = line.slice(leafEnd);
-  return rest === END || rest.startsWith(NAMES) ? { eventText, leaf, rest } : undefined;
+export function findWritten(
+  bytes: Uint8Array,
+  start: number,
+  lineEnd: number,
+): WrittenEntry | undefined {
+  if (!holdsAt(bytes, start, EVENT)) return undefined;
+  const eventStart = start + EVENT.length;
+  const eventEnd = lastIndexOf(bytes, LEAF, eventStart, lineEnd - HASH_CHARS - END.length);
+  if (eventEnd < eventStart) return undefined;
+
+  // The colon lends its place to the leaf's zero prefix, which saves copying the event.
+  bytes[eventStart - 1] = 0;
+  const leaf = sha256Base64(view(bytes, eventStart - 1, eventEnd));
+  bytes[eventStart - 1] = EVENT.charCodeAt(EVENT.length - 1);
+
+  const leafStart = eventEnd + LEAF.length;
+  const leafEnd = leafStart + HASH_CHARS;
+  const isBare = leafEnd + END.length === lineEnd;
+  if (!holdsAt(bytes, leafStart, leaf) || !holdsAt(bytes, leafEnd, isBare ? END : NAMES))
+    return undefined;
+  return { bytes, eventStart, eventEnd, lineEnd, leaf };
 }
 
-export function typeOfWritten({ eventText }: WrittenEntry): EventType {
-  const start = eventText.lastIndexOf(TYPE) + TYPE.length;
-  return eventText.slice(start, eventText.indexOf('"', start)) as EventType;
+export function typeOfWritten({ bytes, eventStart, eventEnd }: WrittenEntry): EventType {
+  let at = lastIndexOf(bytes, TYPE, eventStart, eventEnd) + TYPE.length;
+  let type = '';
+  for (; at < eventEnd && bytes[at] !== QUOTE; at += 1) type += String.fromCharCode(bytes[at] ?? 0);
+  return type as EventType;
 }
 
-function parsed(text: string): unknown {
+function parseWritten({ bytes, eventStart, eventEnd, lineEnd }: WrittenEntry) {
   try {
-    return JSON.parse(text);
+    const eventText = UTF8.decode(view(bytes, eventStart, eventEnd));
+    const event: unknown = JSON.parse(eventText);
+    // A repeated key would not survive the round trip.
+    if (JSON.stringify(event) !== eventText) return undefined;
+    const namesStart = eventEnd + LEAF.length + HASH_CHARS + NAMES.length;
+    if (namesStart > lineEnd) return { event };
+
+    const rest = UTF8.decode(view(bytes, namesStart, lineEnd));
+    const namesEnd = rest.length - END.length - SALT_CHARS - SALT.length;
+    if (!rest.startsWith(SALT, namesEnd) || !rest.endsWith(END)) return undefined;
+    const namesText = rest.slice(0, namesEnd);
+    const commitment = commitmentTo(rest.slice(namesEnd + SALT.length, -END.length), namesText);
+    const names: unknown = JSON.parse(namesText);
+    return isJsonObject(names) ? { event, names, commitment } : undefined;
   } catch {
     return undefined;
   }
 }
 
-export function openWritten(
-  { eventText, rest }: WrittenEntry,
-  seq: number,
-): ShownEvent | undefined {
-  const value = parsed(eventText);
-  // A repeated key would not survive the round trip.
-  if (JSON.stringify(value) !== eventText) return undefined;
-  const event = shapedEvent(value, seq);
-  const committed = event.commitments?.names;
-  if (rest === END) return committed === undefined ? { event } : undefined;
-
-  const saltStart = rest.length - END.length - SALT_CHARS;
-  const namesEnd = saltStart - SALT.length;
-  if (!rest.startsWith(SALT, namesEnd) || !rest.endsWith(END)) return undefined;
-  const namesText = rest.slice(NAMES.length, namesEnd);
-  if (commitmentTo(rest.slice(saltStart, -END.length), namesText) !== committed) return undefined;
-  const names = parsed(namesText);
-  return isJsonObject(names) ? { event, names } : undefined;
+export function openWritten(written: WrittenEntry, seq: number): ShownEvent | undefined {
+  const parsed = parseWritten(written);
+  if (!parsed) return undefined;
+  const event = shapedEvent(parsed.event, seq);
+  return parsed.commitment === event.commitments?.names
+    ? { event, names: parsed.names }
+    : undefined;
 }

@@ -18,6 +18,8 @@ export interface TrustOptions {
   acceptFork?: boolean;
 }
 
+const CHUNK_BYTES = 1024 * 1024;
+
 const readShortFile = (file: string) => readTextFile(file, EVIDENCE_LIMITS.bookBytes);
 
 export async function readBook(file: string): Promise<AuditorBook> {
@@ -37,7 +39,7 @@ export async function readTrust(options: TrustOptions, book?: AuditorBook): Prom
 
 async function* chunksOf(file: string): AsyncGenerator<Uint8Array> {
   try {
-    yield* file === '-' ? process.stdin : createReadStream(file);
+    yield* file === '-' ? process.stdin : createReadStream(file, { highWaterMark: CHUNK_BYTES });
   } catch (cause) {
     const message = `Cannot read ${file}: ${toErrorBody(cause).message}`;
     throw new SallyportError('unreadable_file', message, { cause });

@@ -1,0 +1,100 @@
+import { execFileSync } from 'node:child_process';
+import path from 'node:path';
+import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { KB, openShop } from '../kernel/shop.ts';
+import { logFiller } from './evidence/fill-log.ts';
+import type { BenchRow } from './run.ts';
+
+const EVENTS = 1_000_000;
+const SMALL_LOG = 10_000;
+const SESSION_READS = 200;
+const ROUNDS = 3;
+
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+function onePass(...args) {
+  const script = path.join(import.meta.dirname, 'evidence/one-pass.ts');
+  return JSON.parse(execFileSync(process.execPath, [script, ...args], { encoding: 'utf8' }));
+}
+
+async function registerExportMs(shop) {
+  const agent = await shop.agent(KB);
+  for (let n = 0; n < SESSION_READS; n += 1)
+    await agent.run('ontology.query', { kb: KB, type: 'Items' });
+  const times = [];
+  for (let round = 0; round < 15; round += 1) {
+    const startMs = performance.now();
+    await shop.run('register.export', { session: agent.id });
+    times.push(performance.now() - startMs);
+  }
+  return median(times);
+}
+
+async function exportLog(shop, file) {
+  const delay = monitorEventLoopDelay({ resolution: 1 });
+  delay.enable();
+  await shop.run('audit.export', { path: file });
+  delay.disable();
+  return delay.percentile(99) / 1e6;
+}
+
+function alone(name, ours, unit, limit): BenchRow {
+  return {
+    name,
+    ours,
+    peer: null,
+    unit,
+    ratio: null,
+    target: `under ${limit} ${unit}`,
+    met: ours < limit,
+  };
+}
+
+export async function run(): Promise<BenchRow[]> {
+  const shop = await openShop();
+  try {
+    const fillTo = await logFiller(shop);
+    await fillTo(SMALL_LOG);
+    const smallMs = await registerExportMs(shop);
+    await fillTo(EVENTS);
+    const largeMs = await registerExportMs(shop);
+    const file = path.join(shop.folder, 'log.jsonl');
+    const pauseMs = await exportLog(shop, file);
+
+    const rounds = Array.from({ length: ROUNDS }, () => ({
+      peer: onePass('peer', EVENTS),
+      integrity: onePass('integrity', file, shop.fingerprint),
+      full: onePass('full', file, shop.fingerprint),
+    }));
+    const rate = (pass) => median(rounds.map((round) => round[pass].perSecond));
+    const against = (name, pass, least): BenchRow => {
+      const [ours, peer] = [rate(pass), rate('peer')];
+      return {
+        name,
+        ours,
+        peer,
+        unit: 'events/s',
+        ratio: ours / peer,
+        target: `at least ${least}x`,
+        met: ours / peer >= least,
+      };
+    };
+    const peakMb = Math.max(
+      ...rounds.flatMap(({ integrity, full }) => [integrity.peakMb, full.peakMb]),
+    );
+    return [
+      against('integrity pass from disk, against agent-governance-sdk in memory', 'integrity', 2),
+      against('every check, with 1% approvals, against the same', 'full', 0.5),
+      alone('peak memory of either pass', peakMb, 'MB', 300),
+      alone(
+        'register export in a log of 1,000,000 events, over that in 10,000',
+        largeMs / smallMs,
+        'times',
+        1.5,
+      ),
+      alone('pause of the gateway during a log export, 99th percentile', pauseMs, 'ms', 10),
+    ];
+  } finally {
+    await shop.close();
+  }
+}
