@@ -1,6 +1,7 @@
 import { useState } from 'react';
 import { ADMINS, type Scope } from '../../gateway/contract/roles.ts';
 import { Button } from '../components/button.tsx';
+import { Callout } from '../components/callout.tsx';
 import { Copyable } from '../components/copyable.tsx';
 import { Dialog } from '../components/dialog.tsx';
 import {
@@ -15,6 +16,7 @@ import { call } from '../gateway/call.ts';
 import { useHolds } from '../gateway/use-holds.ts';
 import { useOperation } from '../gateway/use-operation.ts';
 import { formatInstant } from '../text/format.ts';
+import { McpConfiguration } from './mcp-configuration.tsx';
 
 const SCOPES: Option<Scope>[] = [
   { id: 'read', label: 'Read', description: 'Query and search what you may read.' },
@@ -47,6 +49,7 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }) {
           It is not shown again. It works until {formatInstant(made.expiresAt)}, or until you close
           its session.
         </p>
+        <McpConfiguration sessionKey={made.key} />
         <div className="row row-end">
           <Button variant="primary" onPress={onClose}>
             Done
@@ -63,6 +66,10 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }) {
         otherActions={<Button onPress={onClose}>Cancel</Button>}
       >
         <p className="muted">A key can do no more than you can, and can never approve.</p>
+        <Callout title="Rows given to this agent may leave the machine with it.">
+          An agent that has a shell under this OS account can also read the workspace without the
+          gate.
+        </Callout>
         {admin && (
           <div className="columns">
             <TextField label="Name" isRequired autoFocus value={name} onChange={setName} />
