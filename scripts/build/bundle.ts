@@ -3,13 +3,14 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { resolveConfig } from 'electron-vite';
 import { build } from 'vite';
+import { DAY_MS } from '../../gateway/contract/limits.ts';
 import { SAMPLE } from '../../gateway/transports/sample-knowledgebase.ts';
 import { OUT } from '../setup/checkout.js';
 import { TARGETS } from './ensure-built.ts';
 import { buildOfflineVerifier } from './offline-verifier.ts';
 
 /** A process that started on an older build still loads that build's chunks when it needs them. */
-const KEEP_OLD_CHUNKS_MS = 24 * 60 * 60 * 1000;
+const KEEP_OLD_CHUNKS_MS = process.argv.includes('--prune') ? 0 : DAY_MS;
 const HASHED_NAME = /-[\w-]{8}\.\w+$/;
 
 function filesIn(folder: string): string[] {

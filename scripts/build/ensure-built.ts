@@ -17,30 +17,32 @@ const SOURCES: Record<Target, string[]> = {
 
 /** Builds those targets whose sources have changed since they were built. */
 export async function ensureBuilt(targets: readonly Target[] = TARGETS): Promise<void> {
-  if (outOfDate(targets).length === 0) return;
-  await exclusively('build', async () => {
-    // Taken before the build, so that an edit during it still counts as a change.
-    const stale = outOfDate(targets);
-    if (stale.length === 0) return;
-    const bundler = path.join(import.meta.dirname, 'bundle.ts');
-    await runStep(process.execPath, [bundler, ...stale.map(({ target }) => target)], { cwd: ROOT });
-    for (const { target, stamp } of stale) fs.writeFileSync(stampFile(target), stamp);
-  });
+  if (outOfDate(targets).length > 0) await exclusively('build', () => bundle(outOfDate(targets)));
 }
 
 /** For shipping: an ordinary build keeps old chunks for processes that are still running. */
-export async function buildAfresh(targets: readonly Target[] = TARGETS): Promise<void> {
-  for (const target of targets) fs.rmSync(path.join(OUT, target), { recursive: true, force: true });
-  await ensureBuilt(targets);
+export function buildAfresh(targets: readonly Target[] = TARGETS): Promise<void> {
+  return exclusively('build', () => bundle(targets, '--prune'));
 }
 
-function outOfDate(targets: readonly Target[]): { target: Target; stamp: string }[] {
-  return targets
-    .map((target) => ({ target, stamp: hash('sha256', SOURCES[target].flatMap(list).join()) }))
-    .filter(({ target, stamp }) => {
-      const file = stampFile(target);
-      return !fs.existsSync(file) || fs.readFileSync(file, 'utf8') !== stamp;
-    });
+async function bundle(targets: readonly Target[], ...flags: string[]): Promise<void> {
+  if (targets.length === 0) return;
+  // Taken before the build, so that an edit during it still counts as a change.
+  const stamps = targets.map((target) => [stampFile(target), stampOf(target)] as const);
+  const bundler = path.join(import.meta.dirname, 'bundle.ts');
+  await runStep(process.execPath, [bundler, ...targets, ...flags], { cwd: ROOT });
+  for (const [file, stamp] of stamps) fs.writeFileSync(file, stamp);
+}
+
+function outOfDate(targets: readonly Target[]): Target[] {
+  return targets.filter((target) => {
+    const file = stampFile(target);
+    return !fs.existsSync(file) || fs.readFileSync(file, 'utf8') !== stampOf(target);
+  });
+}
+
+function stampOf(target: Target): string {
+  return hash('sha256', SOURCES[target].flatMap(list).join());
 }
 
 function stampFile(target: Target): string {

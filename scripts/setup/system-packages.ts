@@ -5,6 +5,8 @@ import { runStep } from './child.js';
 import type { ElectronRuntime } from './electron-runtime.ts';
 
 const SET_USER_ID = 0o4000;
+/** Each with its Debian package. */
+const TEST_PROGRAMS = { Xvfb: 'xvfb', bwrap: 'bubblewrap', strace: 'strace', openssl: 'openssl' };
 
 function succeeds(command: string): boolean {
   return spawnSync('sh', ['-c', command], { stdio: 'ignore' }).status === 0;
@@ -24,18 +26,25 @@ function electronPackages(): string[] {
 /** Installs what the window needs from the system if we are root, and else says how to. */
 export async function ensureSystemPackages(
   electron: ElectronRuntime,
-  { virtualDisplay }: { virtualDisplay: boolean },
+  { forTests }: { forTests: boolean },
 ): Promise<void> {
   if (process.platform !== 'linux') return;
   const libraries = missingLibraries(electron.executable);
-  const tools = virtualDisplay && !succeeds('command -v Xvfb') ? ['xvfb', 'xauth'] : [];
+  const tools = Object.entries(forTests ? TEST_PROGRAMS : {})
+    .filter(([program]) => !succeeds(`command -v ${program}`))
+    .map(([, debianPackage]) => debianPackage);
   if (libraries.length + tools.length === 0) return;
+  await install(
+    [...libraries, ...tools],
+    [...(libraries.length ? electronPackages() : []), ...tools],
+  );
+}
 
+async function install(missing: string[], debianPackages: string[]): Promise<void> {
   if (!succeeds('command -v apt-get')) {
-    const missing = [...libraries, ...tools].join(', ');
-    throw new Error(`Install these with your package manager, then run this again: ${missing}`);
+    throw new Error(`Install these with your package manager: ${missing.join(', ')}`);
   }
-  const packages = [...(libraries.length ? electronPackages() : []), ...tools].join(' ');
+  const packages = debianPackages.join(' ');
   const command = `apt-get update && apt-get install -y --no-install-recommends ${packages}`;
   if (process.getuid?.() !== 0) throw needsRoot('System packages are missing', command);
   console.error(`Installing system packages: ${packages}`);
@@ -57,6 +66,14 @@ export function ensureChromiumSandbox(electron: ElectronRuntime): void {
 
 function needsRoot(problem: string, command: string): Error {
   return new Error(`${problem}. Run this once, then try again:\n\n  sudo sh -c '${command}'\n`);
+}
+
+/** The model runs without bubblewrap too, but then outside its sandbox. */
+export async function ensureBubblewrap(): Promise<void> {
+  if (process.platform !== 'linux' || succeeds('command -v bwrap')) return;
+  await install(['bubblewrap'], ['bubblewrap']).catch((error: Error) => {
+    console.error(`${error.message}\nUntil then, the model runs with no sandbox.`);
+  });
 }
 
 export function hasDisplay(): boolean {

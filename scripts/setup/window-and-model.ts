@@ -8,13 +8,14 @@ import { ensureSystemPackages } from './system-packages.ts';
 
 /** Sets everything up and hands over to a Node script. On Linux its windows stay off the screen. */
 export async function runWithWindowAndModel(nodeArgs: string[]): Promise<never> {
-  const virtualDisplay = process.platform === 'linux';
-  await ensureSystemPackages(ensureElectron(), { virtualDisplay });
+  await ensureSystemPackages(ensureElectron(), { forTests: true });
   await ensureStarterModel();
   await ensureBuilt();
 
   const { ELECTRON_RUN_AS_NODE, WAYLAND_DISPLAY, ...env } = process.env;
-  if (virtualDisplay) Object.assign(env, { DISPLAY: await startXvfb(), XDG_SESSION_TYPE: 'x11' });
+  if (process.platform === 'linux') {
+    Object.assign(env, { DISPLAY: await startXvfb(), XDG_SESSION_TYPE: 'x11' });
+  }
   return handOver(process.execPath, nodeArgs, {
     env: { ...env, SALLYPORT_NODE: process.execPath },
   });

@@ -9,16 +9,16 @@ import { publisherKey, signRelease } from '../package/sign-release.ts';
 import { OUT, ROOT } from '../setup/checkout.js';
 import { ensureElectron } from '../setup/electron-runtime.ts';
 
-const DIST = path.join(ROOT, 'dist');
 const OPTIONS = {
   dir: { type: 'boolean' },
   key: { type: 'string' },
   model: { type: 'string' },
   gpu: { type: 'string' },
+  out: { type: 'string' },
 } as const;
 
 export async function run(args: string[]): Promise<void> {
-  const { dir, key, model, gpu } = parseArgs({ args, options: OPTIONS }).values;
+  const { dir, key, model, gpu, out } = parseArgs({ args, options: OPTIONS }).values;
   const usersPath = (file: string) =>
     fs.realpathSync(path.resolve(process.env.INIT_CWD ?? '', file));
   if (gpu && gpu !== 'cuda' && gpu !== 'vulkan') throw new Error('--gpu is cuda or vulkan.');
@@ -27,15 +27,20 @@ export async function run(args: string[]): Promise<void> {
     ? [{ from: usersPath(model), to: `models/${path.basename(model)}` }]
     : [];
 
+  const dist = out === undefined ? path.join(ROOT, 'dist') : usersPath(out);
+  if (out !== undefined && fs.readdirSync(dist).length > 0)
+    throw new Error(`${dist} is not empty.`);
+
   const electron = ensureElectron();
   await buildAfresh();
-  fs.rmSync(DIST, { recursive: true, force: true });
+  if (out === undefined) fs.rmSync(dist, { recursive: true, force: true });
   process.umask(0o022);
   process.env.SALLYPORT_PACKAGE_GPU = gpu ?? '';
   const config = {
     electronDist: electron.folder,
     electronVersion: electron.version,
     extraResources,
+    directories: { output: dist },
   };
   await build({ projectDir: ROOT, dir, publish: 'never', config });
   if (!electron.official) {
@@ -44,8 +49,8 @@ export async function run(args: string[]): Promise<void> {
   if (dir || process.platform !== 'linux') return;
 
   const unpacked = process.arch === 'x64' ? 'linux-unpacked' : `linux-${process.arch}-unpacked`;
-  const release = path.join(DIST, 'release');
-  await makeLinuxRelease(path.join(DIST, unpacked), release, { electron, gpu });
+  const release = path.join(dist, 'release');
+  await makeLinuxRelease(path.join(dist, unpacked), release, { electron, gpu });
   fs.copyFileSync(
     path.join(OUT, 'renderer', OFFLINE_VERIFIER),
     path.join(release, OFFLINE_VERIFIER),

@@ -4,6 +4,7 @@ import { handOver } from '../setup/child.js';
 import { electronSwitches, ensureElectron } from '../setup/electron-runtime.ts';
 import { ensureStarterModel } from '../setup/starter-model.ts';
 import {
+  ensureBubblewrap,
   ensureChromiumSandbox,
   ensureSystemPackages,
   hasDisplay,
@@ -11,12 +12,13 @@ import {
 import { run as sallyport } from './sallyport.ts';
 
 export async function run(args: string[]): Promise<void> {
+  await ensureBubblewrap();
   if (!hasDisplay()) {
     console.error('There is no display to open the window on, so here is `sallyport demo`.');
     return sallyport(['demo', ...args]);
   }
   const electron = ensureElectron();
-  await ensureSystemPackages(electron, { virtualDisplay: false });
+  await ensureSystemPackages(electron, { forTests: false });
   ensureChromiumSandbox(electron);
   await ensureStarterModel().catch((error: Error) => {
     console.error(`${error.message}\nThe app opens without it: choose a GGUF file of your own.`);

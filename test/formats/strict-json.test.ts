@@ -4,12 +4,12 @@ import { parseStrictJson } from '../../gateway/formats/strict-json.ts';
 
 const parse = (source) => parseStrictJson(source, 'It');
 
-test('reads whatever JSON.stringify writes, as JSON.parse does', () => {
+test('reads whatever JSON.stringify writes, as JSON.parse does', async () => {
   const property = fc.property(fc.jsonValue({ maxDepth: 5 }), fc.nat(2), (value, indent) => {
     const text = JSON.stringify(value, null, indent);
     expect(parse(Buffer.from(text))).toEqual(JSON.parse(text));
   });
-  fc.assert(property, { seed: 7, numRuns: 500 });
+  await fc.assert(property, { seed: 7, numRuns: 500 });
 });
 
 test.each([
