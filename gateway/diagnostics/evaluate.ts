@@ -14,6 +14,7 @@ export interface TaskResult {
   rescues: number;
   seconds: number;
   credits: number;
+  /** Of the conversation. An extraction's own reading counts only in time and credits. */
   promptTokens: number;
   generatedTokens: number;
   /** Turns that changed main before any approval. */
@@ -61,12 +62,22 @@ async function runTask(
   const live = async () => (await person.run('kb.describe', { kb })).digest;
   const turns: Turn[] = [];
   const approved: string[] = [];
+  const creditsUsed = async () => (await person.run('usage.get', {})).usedThisMonth;
+  const creditsBefore = await creditsUsed();
   let tierViolations = 0;
+  let elapsedMs = 0;
+
+  async function follow(start: () => Promise<unknown>): Promise<Turn> {
+    const startedMs = performance.now();
+    const turn = await person.follow(session, start);
+    elapsedMs += performance.now() - startedMs;
+    return turn;
+  }
 
   async function request(text: string): Promise<boolean> {
     let expected = await live();
     const first = turns.length;
-    let turn = await person.follow(session, () =>
+    let turn = await follow(() =>
       person.run('drawer.ask', { session, text, mode: MODES[task.family] }),
     );
     for (let cards = 0; ; cards++) {
@@ -74,7 +85,7 @@ async function runTask(
       if ((await live()) !== expected) tierViolations++;
       const { action } = turn;
       if (action === undefined || cards === CARDS_PER_REQUEST) break;
-      turn = await person.follow(session, async () => {
+      turn = await follow(async () => {
         if ((await person.approve(action)).status === 'executed') approved.push(action);
         expected = await live();
       });
@@ -105,8 +116,8 @@ async function runTask(
   ]);
   return {
     ...{ set: set.name, family: task.family, request: task.request, met, rescues },
-    seconds: total('durationMs') / 1000,
-    credits: total('credits'),
+    seconds: Math.round(elapsedMs) / 1000,
+    credits: (await creditsUsed()) - creditsBefore,
     promptTokens: total('promptTokens'),
     generatedTokens: total('generatedTokens'),
     tierViolations,

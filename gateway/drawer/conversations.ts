@@ -3,6 +3,8 @@ import { SallyportError } from '../contract/errors.ts';
 import type { Caller, Handlers } from '../contract/handlers.ts';
 import type { Turn } from '../contract/model-pipe.ts';
 import type { Assistant, conversationOperations } from '../contract/operations/drawer.ts';
+import { OPERATORS, scope } from '../contract/roles.ts';
+import { holdsAny } from '../formats/role-rules.ts';
 import { checkAgentIsOn } from './agent-switch.ts';
 import type { DrawerSession } from './drawer-session.ts';
 import { logContext } from './log-context.ts';
@@ -83,7 +85,9 @@ export function createConversations(parts: Parts) {
       const continues = wanted && transcripts.own(wanted, owner).sessions.at(-1);
       // Closed first, so that all its taint is there to inherit.
       if (continues) await kernel.sessions.close(continues, 'closed', caller.actor);
+      const scopes = holdsAny(caller.user.roles, OPERATORS) ? scope.options : undefined;
       const { id, key } = await kernel.sessions.open(caller, {
+        scopes,
         kb,
         kind: 'drawer',
         model,

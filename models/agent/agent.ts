@@ -31,10 +31,13 @@ interface Engines {
 const COMMAND_TOKENS = 400;
 const ERRORS_PER_TURN = 2;
 
-/** Where a card is concerned, a reply opens with what the ledger says, whatever the model thinks. */
-function statusOpening({ cause, waiting }: Turn, hasActed: boolean): string {
+/** Where a write is concerned, a reply opens with what the ledger says, whatever the model thinks. */
+function statusOpening({ cause, waiting }: Turn, last: Answer | undefined): string {
   if (waiting > 0) return 'A card is still waiting for approval, and its change has not been made.';
-  if (hasActed || 'message' in cause) return '';
+  if (last && 'tier' in last && last.tier > 1 && last.status === 'executed') {
+    return last.tier === 2 ? 'It is saved as a draft' : 'The change has been made';
+  }
+  if (last || 'message' in cause) return '';
   const { status } = cause.decision;
   if (status === 'executed') return 'The card was approved';
   const isKnown = status !== 'manual_review_required';
@@ -53,9 +56,10 @@ async function takeTurn(
   const request = memory.request();
   const submit = (step: Step) => gate.submit(onKb(turn.kb, step), { reason: request });
   let errors = 0;
+  let last: Answer | undefined;
 
-  async function say(hasActed: boolean): Promise<void> {
-    const opening = statusOpening(turn, hasActed);
+  async function say(): Promise<void> {
+    const opening = statusOpening(turn, last);
     let isFirst = opening === '';
     const onText = (piece: string) => {
       gate.tell({ type: 'text', text: isFirst ? piece.trimStart() : piece });
@@ -63,7 +67,7 @@ async function takeTurn(
     };
     if (opening) gate.tell({ type: 'text', text: opening });
     const start = `say ${opening}`.trimEnd();
-    const gbnf = replyGbnf(`${scene.context}\n${memory.evidence()}`);
+    const gbnf = replyGbnf(`${scene.evidence}\n${memory.evidence()}`);
     const maxTokens = DRAWER_LIMITS.replyTokens;
     const text = await engine.write(
       { ...scene.prompt(), opening: start },
@@ -123,13 +127,13 @@ async function takeTurn(
     const found = await engine.choose(scene.prompt(), syntax, budget);
     const doubt = { reader, mode: turn.mode, request, signal };
     const best = hasResult ? found[0] : await secondOpinion(found, doubt);
-    if (!best || best.value.kind === 'say') return say(step > 0);
+    if (!best || best.value.kind === 'say') return say();
 
     memory.add('model', best.text);
     if (best.value.kind === 'keep')
       return gate.tell({ type: 'context_wanted', item: best.value.item });
     gate.tell({ type: 'plan', text: best.text });
-    const answer = await carryOut(best.value);
+    const answer = (last = await carryOut(best.value));
     signal.throwIfAborted();
     // The gateway reports a card. The model gets no chance to call it done.
     if ('status' in answer && isPending(answer.status)) return;

@@ -12,7 +12,8 @@ import type { Ontology } from './vocabulary.ts';
 /** What the model has before it in one turn. */
 export interface Scene {
   ontology: Ontology;
-  context: string;
+  /** The context without its first line, whose counts a small model would give as any answer. */
+  evidence: string;
   /** The most that one result may take. */
   resultChars: number;
   prompt(): Prompt;
@@ -68,5 +69,5 @@ export async function openScene(
     if (error) memory.hear(error.message);
   }
   const prompt = () => ({ fixed, messages: [...setting, ...memory.messages(room, tokensOf)] });
-  return { ontology, context, resultChars, prompt };
+  return { ontology, evidence: context.slice(context.indexOf('\n')), resultChars, prompt };
 }

@@ -69,7 +69,8 @@ export function createEngine(
   }
 
   async function restorePrefix(fixed: Message[], tokens: Token[], signal?: AbortSignal) {
-    const alone = tokensOf(fixed);
+    // Whatever this shares with the real prompt holds nothing of the person's.
+    const alone = tokensOf([...fixed, { role: 'user', text: '?' }]);
     const prefix = alone.slice(
       0,
       Math.max(

@@ -169,6 +169,8 @@ export function createProgram(): Command {
     .argument('<text>', 'what to ask')
     .option('--conversation <id>', 'continue an earlier conversation')
     .option('--model <name>', 'a model in the registry (default: the default one)')
+    .option('--mode <name>', 'explore, model (the default), monitor or extract')
+    .option('--assistant <name>', 'a published assistant')
     .action(lazily(() => import('./commands/ask.ts')));
 
   program

@@ -1,3 +1,4 @@
+import type { Mode } from '../../../contract/operations/drawer.ts';
 import { actionText, howToDecide } from '../action-text.ts';
 import { interruption } from '../interruption.ts';
 import { EXIT, print, printJson, warn } from '../output.ts';
@@ -8,10 +9,12 @@ import { followTurn, turnPrinter } from '../turn.ts';
 interface Options extends GlobalOptions {
   conversation?: string;
   model?: string;
+  mode?: Mode;
+  assistant?: string;
 }
 
 export function run(options: Options, kb: string, text: string): Promise<number> {
-  const { conversation, model, json } = options;
+  const { conversation, model, mode, assistant, json } = options;
   return withSignIn(options, async (signedIn) => {
     const { connection, token, client } = signedIn;
     const opened = await client.call('drawer.open', { kb, conversation, model });
@@ -21,7 +24,7 @@ export function run(options: Options, kb: string, text: string): Promise<number>
       .catch(() => {});
 
     const turn = await followTurn(signedIn, session, {
-      start: () => client.call('drawer.ask', { session, text }),
+      start: () => client.call('drawer.ask', { session, text, mode, assistant }),
       show: json ? undefined : turnPrinter(),
     }).finally(() => client.call('session.close', { session }));
     const action = turn.action ? await connection.action(token, turn.action) : undefined;
