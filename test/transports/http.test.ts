@@ -124,6 +124,7 @@ test('the OpenAPI document has every operation, and each reference in it resolve
   const { schemas } = body.components;
   expect(schemas.Proposal.oneOf).toHaveLength(catalog.size);
   expect(schemas['source.import'].properties.input.required).toEqual(['kb', 'path']);
+  expect(JSON.stringify(body)).not.toContain('\\p{');
   for (const [, target] of JSON.stringify(body).matchAll(/"\$ref":"([^"]+)"/g)) {
     expect(Object.keys(schemas)).toContain(target.replace('#/components/schemas/', ''));
   }

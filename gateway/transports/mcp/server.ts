@@ -49,7 +49,8 @@ function instructions({ kb }: KeySession): string {
   return (
     `These tools work on the knowledgebase ${JSON.stringify(kb)}. Each answers with an action. ` +
     'If its status is awaiting_approval, nothing has changed yet: a person must approve it in ' +
-    `Sallyport. Do not call the tool again; wait for the decision with ${STATUS_TOOL}.`
+    `Sallyport. Do not call the tool again; wait for the decision with ${STATUS_TOOL}. ` +
+    'In the steps of a plan, write ontology.correct for the tool ontology_correct, and so on.'
   );
 }
 
