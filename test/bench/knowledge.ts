@@ -13,7 +13,7 @@ import type { BenchRow } from './run.ts';
 const IMPORT_RUNS = 3;
 const QUERY_RUNS = 5;
 
-/** Renames, and changes to values that the mix selects, filters and adds up. They keep its answers. */
+/** A rename, and changes to values that the mix selects, filters, adds up and links by. */
 const DRAFT = [
   rename('Orders', 'Item', 'Article'),
   {
@@ -36,6 +36,7 @@ const DRAFT = [
     property: 'Freight',
     value: 0,
   },
+  { kind: 'fix_object', type: 'Orders', object: { OrderId: 9 }, property: 'CustomerId', value: 8 },
   { kind: 'derive_property', type: 'Customers', name: 'Label', formula: 'upper(Company)' },
 ];
 

@@ -55,6 +55,7 @@ const CORRECTIONS = [
   },
   { kind: 'map_values', type: 'A', property: 'N', mapping: [{ from: null, to: 3 }] },
   { kind: 'fix_object', type: 'B', object: { Id: 3 }, property: 'X', value: 9.5 },
+  { kind: 'fix_object', type: 'C', object: { Id: 0 }, property: 'Up', value: 5 },
   { kind: 'remove_duplicates', type: 'C', by: ['Word'] },
 ];
 const tables = {
@@ -64,7 +65,7 @@ const tables = {
     Up: each.Up === 2 ? null : (each.Up ?? 1),
     X: each.Id === 3 ? 9.5 : each.X,
   })),
-  C: imported.C.filter(
+  C: imported.C.map((each) => (each.Id === 0 ? { ...each, Up: 5 } : each)).filter(
     ({ Word }, index, all) =>
       Word === null || all.findIndex((other) => other.Word === Word) === index,
   ),
@@ -122,15 +123,13 @@ function comparisons(type, depth) {
 
 const queries = fc.constantFrom(...Object.keys(SIZES)).chain((name) => {
   const { text, number } = formulas(name, 2);
-  const has = fc
-    .constantFrom(...routesFrom(name).slice(1))
-    .chain(({ type, path }) =>
-      fc.record({
-        link: fc.constant(path.join('.')),
-        has: fc.constantFrom('some', 'none'),
-        where: fc.array(comparisons(type, 1), { maxLength: 1 }),
-      }),
-    );
+  const has = fc.constantFrom(...routesFrom(name).slice(1)).chain(({ type, path }) =>
+    fc.record({
+      link: fc.constant(path.join('.')),
+      has: fc.constantFrom('some', 'none'),
+      where: fc.array(comparisons(type, 1), { maxLength: 1 }),
+    }),
+  );
   const simple = fc.oneof(comparisons(name, 2), comparisons(name, 1), has);
   const where = fc.array(fc.oneof(simple, fc.record({ any: fc.tuple(simple, simple) })), {
     maxLength: 2,
@@ -155,7 +154,7 @@ const queries = fc.constantFrom(...Object.keys(SIZES)).chain((name) => {
   );
 });
 
-let indexed, drafted;
+let indexed, bare, corrected;
 beforeAll(async () => {
   const csv = (rows) =>
     [Object.keys(rows[0]), ...rows.map(Object.values)].map((line) => line.join()).join('\n');
@@ -163,14 +162,16 @@ beforeAll(async () => {
     Object.entries(imported).map(([type, rows]) => [`${type}.csv`, csv(rows)]),
   );
   indexed = await fixture.kb(files, [...CORRECTIONS, ...KEYS, ...LINKS]);
-  drafted = await fixture.kb(files);
-  await drafted.run('branch.create', { name: 'b' });
-  await drafted.draft('b', ...CORRECTIONS, ...LINKS);
+  [bare, corrected] = [await fixture.kb(files), await fixture.kb(files, [...KEYS, ...LINKS])];
+  for (const kb of [bare, corrected]) {
+    await kb.run('branch.create', { name: 'b' });
+    await kb.draft('b', ...CORRECTIONS, ...LINKS);
+  }
 });
 
 const asBag = (rows) => rows.map((each) => JSON.stringify(each)).sort();
 
-test('main with keys and indexes, and a branch with neither, agree with the slow evaluator', async () => {
+test('main, a branch over its indexes and a branch with none agree with the slow evaluator', async () => {
   const property = fc.asyncProperty(
     queries,
     fc.boolean(),
@@ -181,10 +182,10 @@ test('main with keys and indexes, and a branch with neither, agree with the slow
       });
       const expected = slowQuery({ tables, links }, { type, ...query });
       expect(asBag(main.rows)).toEqual(asBag(expected));
-      expect(await drafted.query(type, { ...query, branch: 'b', limit: 10_000 })).toMatchObject({
-        total: expected.length,
-        rows: expect.toSatisfy((rows) => String(asBag(rows)) === String(asBag(expected))),
-      });
+      for (const kb of [bare, corrected]) {
+        const { rows, total } = await kb.query(type, { ...query, branch: 'b', limit: 10_000 });
+        expect([asBag(rows), total]).toEqual([asBag(expected), expected.length]);
+      }
 
       const by = main.columns.at(-1).name;
       const sort = [{ by, direction: isDescending ? 'desc' : 'asc' }];

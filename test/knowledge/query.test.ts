@@ -111,6 +111,20 @@ test('a query that cannot be answered says why', async () => {
     await expect(shop.query('Orders', query)).rejects.toThrow(cause);
 });
 
+test('a link through values that a branch corrects does not compare every pair of rows', async () => {
+  const rows = Array.from({ length: 20_000 }, (_, id) => `k  ${id},k ${id}`).join('\n');
+  const kb = await fixture.kb({ 'T.csv': `Messy,Clean\n${rows}\n` }, [
+    { ...link('T', 'Clean', 'T', 'Messy'), name: 'Twin' },
+  ]);
+  await kb.run('branch.create', { name: 'b' });
+  await kb.draft('b', { kind: 'trim_values', type: 'T', property: 'Messy' });
+  const { rows: counts } = await kb.query('T', {
+    branch: 'b',
+    aggregate: [{ fn: 'count', property: 'Twin' }],
+  });
+  expect(counts).toEqual([{ count_Twin: 20_000 }]);
+});
+
 test('resolves a name or a key to objects', async () => {
   const resolve = async (text) => (await shop.run('ontology.resolve', { text })).matches;
   expect(await resolve('birch gmbh')).toEqual([

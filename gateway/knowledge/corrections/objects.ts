@@ -84,11 +84,13 @@ function repoint(
   return properties.flatMap((property, index) => {
     const value = target?.[index] ?? null;
     if (olds.every((old) => old[index] === value)) return [];
-    return {
-      type,
-      property,
-      step: { rule: call('if', call('any', ...tests), { value }, asItStands(property)) },
-    };
+    const current = asItStands(property);
+    // A map can still use main's index while it is on a branch.
+    const rule =
+      properties.length === 1
+        ? call('map', current, ...olds.flatMap(([old = null]) => [{ value: old }, { value }]))
+        : call('if', call('any', ...tests), { value }, current);
+    return { type, property, step: { rule } };
   });
 }
 

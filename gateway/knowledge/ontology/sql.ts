@@ -3,7 +3,12 @@ import type { Value } from '../reading/content.ts';
 /** The one place where a user's value becomes SQL. Names never do: tables and columns are ours. */
 export function literalSql(value: Value): string {
   if (value === null) return 'NULL';
-  if (typeof value === 'number') return value < 0 ? `(${value})` : String(value);
+  if (typeof value === 'number') {
+    // Written out in full, a huge float would be read as the integer that its rounded digits spell.
+    const digits =
+      Math.abs(value) > Number.MAX_SAFE_INTEGER ? value.toExponential() : String(value);
+    return value < 0 ? `(${digits})` : digits;
+  }
   if (value.includes('\0')) return `CAST(x'${Buffer.from(value).toString('hex')}' AS TEXT)`;
   return `'${value.replaceAll("'", "''")}'`;
 }

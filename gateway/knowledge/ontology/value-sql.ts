@@ -157,8 +157,3 @@ export function storedColumns(rows: Rows, properties: string[]): string[] | unde
   if (!values.every(isColumn)) return undefined;
   return values.map((sql) => sql.slice(rows.alias.length + 1));
 }
-
-export function isIndexed(rows: Rows, properties: string[]): boolean {
-  const columns = storedColumns(rows, properties);
-  return Boolean(rows.layout?.indexes.some(([first = '']) => columns?.includes(first)));
-}

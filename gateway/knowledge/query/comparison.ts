@@ -78,7 +78,7 @@ function oneOf(subject: Typed, cells: Cell[], name: string): Expression {
     call('in', sideFor(subject, list[0] ?? subject), ...list.map((each) => sideFor(each, subject))),
   );
   if (cells.some(isBlank)) tests.push(call('is_empty', subject.expression));
-  return call('any', ...tests);
+  return tests.length > 0 ? call('any', ...tests) : call('in', subject.expression);
 }
 
 /** An empty value meets no test but `is_empty`, `ne` and `not_in`. */

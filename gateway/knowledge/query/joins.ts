@@ -6,8 +6,17 @@ import { type ObjectType, present, type Property } from '../ontology/model.ts';
 import { onRedactedText } from '../ontology/redaction.ts';
 import { type Scope, unknownName } from '../ontology/scope.ts';
 import { allOf, isColumn } from '../ontology/sql.ts';
-import { isUnique, keptSql, type Rows, rowsOf, valueSql } from '../ontology/value-sql.ts';
+import {
+  isUnique,
+  keptSql,
+  objectsSql,
+  type Rows,
+  rowsOf,
+  valueSql,
+} from '../ontology/value-sql.ts';
+import { SQL_TYPES } from '../store/layout.ts';
 import type { Names } from './formula.ts';
+import { seekSql } from './seek.ts';
 
 /** One object in a query: the one that it starts from, or one that is reached by links. */
 export interface Node extends Rows {
@@ -153,24 +162,54 @@ export class Joins {
 /** Where a link leads to nothing the value is empty, even if a correction fills empty values. */
 export function nodeValueSql(node: Node, property: string): string {
   const sql = valueSql(node, property);
-  return node.via && !isColumn(sql) ? `iif(${node.alias}.r IS NULL, NULL, ${sql})` : sql;
+  return node.via && !node.isRequired && !isColumn(sql)
+    ? `iif(${node.alias}.r IS NULL, NULL, ${sql})`
+    : sql;
+}
+
+function linkedPairs(hop: Hop): [near: string, far: string][] {
+  return hop.near.properties.map((id, index) => [id, present(hop.far.properties[index])]);
+}
+
+/** Whether an index can find the objects at the far end of a link. */
+export function canSeek(hop: Hop, far: Node): boolean {
+  return hop.far.properties.some((id) => seekSql(far, id, String));
 }
 
 export function linkSql(near: Node, hop: Hop, far: Node): string {
-  return allOf(
-    hop.near.properties.map(
-      (id, index) =>
-        `${valueSql(far, present(hop.far.properties[index]))} = ${nodeValueSql(near, id)}`,
-    ),
+  const tests = linkedPairs(hop).flatMap(([nearId, farId]) => {
+    const [from, to] = [nodeValueSql(near, nearId), valueSql(far, farId)];
+    const forwards = seekSql(far, farId, (value) => `${value} = ${from}`);
+    const backwards = far.isRequired && seekSql(near, nearId, (value) => `${value} = ${to}`);
+    return [`${to} = ${from}`, forwards || 'true', backwards || 'true'];
+  });
+  return allOf(tests);
+}
+
+function joinSql(node: Node, { parent, hop }: NonNullable<Node['via']>): string {
+  const { table, alias, type } = node;
+  const join = node.isRequired ? 'JOIN' : 'LEFT JOIN';
+  if (hop.far.properties.some((id) => isColumn(valueSql(node, id))) || canSeek(hop, node)) {
+    return `${join} ${table} ${alias} ON ${allOf([linkSql(parent, hop, node), keptSql(node)])}`;
+  }
+  // SQLite builds a passing index for a column but not for an expression, which it would work out
+  // for every pair of rows. The OFFSET keeps this subquery, and so its columns.
+  const values = hop.far.properties.map((id) => {
+    const sqlType = SQL_TYPES[present(type.properties[id]).type];
+    return `CAST(${valueSql(node, id)} AS ${sqlType}) AS ${id}`;
+  });
+  const tests = linkedPairs(hop).map(
+    ([near, far]) => `k${alias}.${far} = ${nodeValueSql(parent, near)}`,
   );
+  return `${join} (SELECT ${alias}.r, ${values.join()} ${objectsSql(node)} LIMIT -1 OFFSET 0) k${alias}
+    ON ${allOf(tests)} ${join} ${table} ${alias} ON ${alias}.r = k${alias}.r`;
 }
 
 /** `FROM … WHERE …` over the root's objects, joined to these nodes and those on the way. */
 export function joinedSql(root: Node, nodes: Iterable<Node>, conditions: string[]): string {
-  const joins = [...withAncestors(nodes)].flatMap((node) => {
-    if (!node.via) return [];
-    const on = allOf([linkSql(node.via.parent, node.via.hop, node), keptSql(node)]);
-    return `${node.isRequired ? '' : 'LEFT'} JOIN ${node.table} ${node.alias} ON ${on}`;
-  });
-  return `FROM ${root.table} ${root.alias} ${joins.join(' ')} WHERE ${allOf([keptSql(root), ...conditions])}`;
+  const joins = [...withAncestors(nodes)].flatMap((node) =>
+    node.via ? joinSql(node, node.via) : [],
+  );
+  const where = allOf([keptSql(root), ...conditions]);
+  return `FROM ${root.table} ${root.alias} ${joins.join(' ')} WHERE ${where}`;
 }

@@ -1,9 +1,19 @@
 import type { Comparison, QueryCondition } from '../../contract/knowledge/query.ts';
+import { type Expression, expressionSql } from '../ontology/expression.ts';
 import type { Hop } from '../ontology/links.ts';
 import { allOf, anyOf } from '../ontology/sql.ts';
-import { isIndexed, valueSql } from '../ontology/value-sql.ts';
+import { valueSql } from '../ontology/value-sql.ts';
 import { filterExpression } from './comparison.ts';
-import { type Joins, joinedSql, linkSql, type Node, nodeValueSql, withAncestors } from './joins.ts';
+import {
+  canSeek,
+  type Joins,
+  joinedSql,
+  linkSql,
+  type Node,
+  nodeValueSql,
+  withAncestors,
+} from './joins.ts';
+import { seekSql } from './seek.ts';
 
 /** A test, and the nodes that must be joined for it. */
 export interface Where {
@@ -21,7 +31,7 @@ function hasSomeSql(joins: Joins, near: Node, hops: Hop[], atEnd: (far: Node) =>
   const far = joins.start(joins.farType(hop));
   const test =
     further.length > 0 ? { sql: hasSomeSql(joins, far, further, atEnd), nodes: [] } : atEnd(far);
-  if (isIndexed(far, hop.far.properties)) {
+  if (canSeek(hop, far)) {
     return `EXISTS (SELECT 1 ${joinedSql(far, test.nodes, [linkSql(near, hop, far), test.sql])})`;
   }
   // With no index, as on a branch, one pass collects the far values in place of a scan for each.
@@ -56,6 +66,17 @@ function markRequired(
   if (found) for (const node of withAncestors([found.node])) node.isRequired = true;
 }
 
+function lookUpSql(
+  joins: Joins,
+  start: Node,
+  { property, op, other }: Comparison,
+  test: Expression,
+): string {
+  const found = (op === 'eq' || op === 'in') && !other && joins.findProperty(start, property);
+  const on = (value: string) => expressionSql(test, () => value);
+  return (found && seekSql(found.node, found.property.id, on)) || 'true';
+}
+
 export function compileWhere(
   joins: Joins,
   node: Node,
@@ -66,7 +87,8 @@ export function compileWhere(
     if ('any' in condition) return combine(anyOf, condition.any.map(compile));
     if ('op' in condition) {
       const expression = filterExpression([condition], joins.names(node), nowMs);
-      return { sql: joins.sql(expression), nodes: joins.nodesIn(expression) };
+      const sql = allOf([joins.sql(expression), lookUpSql(joins, node, condition, expression)]);
+      return { sql, nodes: joins.nodesIn(expression) };
     }
     const hops = joins.findHops(node, condition.link);
     if (hops instanceof Error) throw hops;

@@ -46,12 +46,14 @@ function storeValues(store: Store, rows: Building): void {
     sqlType: SQL_TYPES[property.type],
     sql: valueSql(rows, property.id),
   }));
-  const wanted = new Set(values.map(({ digest }) => digest));
+  const inUse = new Set(values.map(({ sql }) => sql));
   const updates = new Map<string, string>();
   for (const { digest, sqlType, sql } of values) {
-    if (isColumn(sql) || layout.slots.some((slot) => slot.digest === digest)) continue;
+    const isStored = layout.slots.some((slot) => slot.digest === digest);
+    if (isColumn(sql) || isStored) continue;
     const free = layout.slots.filter(
-      (slot) => slot.sqlType === sqlType && !wanted.has(slot.digest ?? ''),
+      (slot) =>
+        slot.sqlType === sqlType && !inUse.has(`t.${slot.column}`) && !updates.has(slot.column),
     );
     let slot = free.find(({ column }) => sql.includes(`t.${column}`)) ?? free[0];
     if (!slot) {

@@ -1,0 +1,61 @@
+import { ORIGIN } from '../ontology/expression.ts';
+import { lineageOf } from '../ontology/lineage.ts';
+import { type Match, present, type Step } from '../ontology/model.ts';
+import { anyOf, isColumn, literalSql } from '../ontology/sql.ts';
+import { mayMatchSql, type Rows, valueSql } from '../ontology/value-sql.ts';
+import type { Value } from '../reading/content.ts';
+import { importedSql } from '../store/layout.ts';
+
+// A branch copies no index. But where it changes only some values of an indexed column, main's
+// index still finds every row that can match: those that matched before, and those that changed.
+
+function startsIndex({ alias, layout }: Rows, sql: string): boolean {
+  return Boolean(layout?.indexes.some(([first]) => `${alias}.${first}` === sql));
+}
+
+/** Tests that indexes can answer, and that hold for each row that the steps change. */
+function changedRows(rows: Rows, column: string, steps: Step[]): string[] | undefined {
+  const matches: Match[] = [];
+  const mapped: Value[] = [];
+  for (const step of steps) {
+    if ('fix' in step) {
+      if (!step.fix.dropped) matches.push(step.fix.match);
+    } else if ('call' in step.rule && step.rule.call === 'map') {
+      const froms = step.rule.args.filter((_arg, index) => index % 2 === 1);
+      mapped.push(...froms.flatMap((from) => ('value' in from ? [from.value] : [])));
+    } else return undefined;
+  }
+  const firsts = matches.map((match) =>
+    importedSql(rows.type, present(Object.keys(match)[0]), rows.alias),
+  );
+  if (!firsts.every((sql) => startsIndex(rows, sql))) return undefined;
+  return [
+    ...(matches.length > 0 ? [mayMatchSql(rows, matches)] : []),
+    ...(mapped.length > 0 ? [`${column} IN (${mapped.map(literalSql).join()})`] : []),
+    ...(mapped.includes(null) ? [`${column} IS NULL`] : []),
+  ];
+}
+
+/**
+ * Given a test on a property, a wider one that indexes can answer: `true` where the property is
+ * itself indexed, and undefined where no index helps.
+ */
+export function seekSql(
+  rows: Rows,
+  id: string,
+  test: (value: string) => string,
+): string | undefined {
+  const steps = Object.entries(present(rows.type.properties[id]).steps);
+  const current = valueSql(rows, id);
+  if (isColumn(current)) return startsIndex(rows, current) ? 'true' : undefined;
+  const stored = new Set(rows.layout?.slots.map(({ digest }) => digest));
+  const last = steps.findLastIndex(([step]) => stored.has(lineageOf(rows.type, id, step).digest));
+  const column = valueSql(rows, id, steps[last]?.[0] ?? ORIGIN);
+  if (!startsIndex(rows, column)) return undefined;
+  const changed = changedRows(
+    rows,
+    column,
+    steps.slice(last + 1).map(([, step]) => step),
+  );
+  return changed && anyOf([test(column), ...changed]);
+}
