@@ -58,7 +58,7 @@ export function findAttachments(access: LedgerAccess, exporter: Person, choice: 
   }
 
   async function releasedOf({ event, names }: NamedEvent, row: EventRow) {
-    const sources = releaseIn(event)?.passages?.map(([source]) => source);
+    const sources = releaseIn(event)?.sources;
     const value = sources && passages.wants(event.seq) && selectPassages.get(event.seq);
     if (!value || !(await mayRead(nameIn(names, 'kb'), sources))) return undefined;
     passages.missing.delete(event.seq);

@@ -1,4 +1,5 @@
-import { signCheckpoint, type Signer } from '../formats/checkpoint.ts';
+import type { KeyObject } from 'node:crypto';
+import { signCheckpoint } from '../formats/checkpoint.ts';
 import { signerOf } from '../formats/crypto.node.ts';
 import { rootOf } from '../formats/merkle.ts';
 import type { LedgerAccess } from './ledger-access.ts';
@@ -7,7 +8,7 @@ import { storedTree } from './stored-tree.ts';
 /** A size of the log, with the key that was in force at that size. */
 export interface Position {
   size: number;
-  signer: Signer;
+  signingKey: KeyObject;
 }
 
 export type Checkpoints = ReturnType<typeof createCheckpoints>;
@@ -19,16 +20,13 @@ export function createCheckpoints(access: LedgerAccess) {
   const selectNewest = db.prepare<[], number>('SELECT max(size) FROM audit_checkpoints').pluck();
 
   function position(): Position {
-    return { size: log.mark(), signer: signerOf(keys().signingKey) };
+    return { size: log.mark(), signingKey: keys().signingKey };
   }
 
   /** Only for a position that is committed. */
-  function noteAt({ size, signer }: Position): string {
-    return signCheckpoint(
-      access.workspaceId,
-      { size, root: rootOf(tree.frontierAt(size)) },
-      signer,
-    );
+  function noteAt({ size, signingKey }: Position): string {
+    const head = { size, root: rootOf(tree.frontierAt(size)) };
+    return signCheckpoint(access.workspaceId, head, signerOf(signingKey));
   }
 
   /** Signs the log as far as it is committed, and stores the checkpoint. */

@@ -1,6 +1,5 @@
 import { SallyportError } from '../contract/errors.ts';
 import type { Handlers, Person } from '../contract/handlers.ts';
-import type { JsonObject } from '../contract/json.ts';
 import type { evidenceOperations } from '../contract/operations/evidence.ts';
 import { AUDITORS } from '../contract/roles.ts';
 import { holdsAny } from '../formats/role-rules.ts';
@@ -42,11 +41,11 @@ export function createEvidence(access: LedgerAccess) {
         const obstacle = registers.obstacleTo(session);
         if (obstacle) throw obstacle;
         const closed = await access.commit(() => registers.close(session, caller));
-        const [text] = await Promise.all([
+        const [written] = await Promise.all([
           registers.write(closed, caller, choice),
           checkpoints.signNow(),
         ]);
-        return JSON.parse(text) as { register: JsonObject; signatures: JsonObject };
+        return written.asValue();
       }),
     'audit.export': ({ path }, caller) => retention.whilePaused(() => exportLog(path, caller)),
     'evidence.export': ({ path, manifests, ...period }, caller) =>

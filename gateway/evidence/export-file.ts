@@ -4,7 +4,10 @@ import path from 'node:path';
 import { SallyportError } from '../contract/errors.ts';
 
 /** Retention trusts an export, so the file appears whole and on the disk, or not at all. */
-export async function writeExportFile(file: string, chunks: AsyncIterable<string>): Promise<void> {
+export async function writeExportFile(
+  file: string,
+  chunks: AsyncIterable<string | Uint8Array>,
+): Promise<void> {
   const folder = path.dirname(file);
   const partial = path.join(folder, `.sallyport-${randomUUID()}.partial`);
   try {

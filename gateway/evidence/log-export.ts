@@ -3,6 +3,7 @@ import { SallyportError } from '../contract/errors.ts';
 import type { Caller } from '../contract/handlers.ts';
 import { EVIDENCE_LIMITS } from '../contract/limits.ts';
 import { canonicalJson } from '../formats/canonical-json.ts';
+import { signerOf } from '../formats/crypto.node.ts';
 import {
   BUNDLE_FORMAT,
   LOG_FORMAT,
@@ -40,7 +41,7 @@ export function createLogExport(
     .raw();
 
   async function write(path: string, caller: Caller, contents: Contents) {
-    const { size, signer, note } = await checkpoints.signNow();
+    const { size, signingKey, note } = await checkpoints.signNow();
     const header = { ...contents.header, to: contents.header.to ?? size, checkpoint: note };
     const registerAfter = new Map(contents.registers?.map((closed) => [closed.size - 1, closed]));
     const attachments = findAttachments(access, caller.user, { manifests: true });
@@ -70,14 +71,15 @@ export function createLogExport(
           }
           const closed = registerAfter.get(seq);
           if (closed) {
-            yield `${text}${await registers.write(closed, caller)}\n`;
+            yield text;
+            yield* (await registers.write(closed, caller)).asLine();
             text = '';
             seal.extras = withExtra(seal.extras, 'register', seq);
           }
         }
         yield text;
       }
-      const signature = signInBase64(signer, sealStatement(header, seal));
+      const signature = signInBase64(signerOf(signingKey), sealStatement(header, seal));
       yield `${canonicalJson({ seal, signature })}\n`;
     }
 

@@ -6,8 +6,10 @@ export function collectContext(events: StoredEvents, size: number) {
   const always = (['workspace.created', 'key.rotated', 'epoch.opened'] as const).flatMap((type) =>
     events.lasting(type, size),
   );
-  const picked = new Set(always.map(({ row }) => row));
   const users = events.lasting('user.set', size);
+  // Every export flags those who were enrolled without a second person.
+  const flagged = users.filter(({ event }) => event.by === 'setup' || event.by === 'recovery');
+  const picked = new Set([...always, ...flagged].map(({ row }) => row));
   const policies = events.lasting('policy.set', size);
   const catalogs = events.lasting('catalog.set', size);
 

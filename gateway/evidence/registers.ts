@@ -1,19 +1,18 @@
-import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { SallyportError } from '../contract/errors.ts';
 import type { Caller } from '../contract/handlers.ts';
 import type { JsonObject } from '../contract/json.ts';
 import { EVIDENCE_LIMITS } from '../contract/limits.ts';
 import { canonicalJson } from '../formats/canonical-json.ts';
-import { hmacSha256 } from '../formats/crypto.node.ts';
 import { REGISTER_FORMAT } from '../formats/evidence-files.ts';
-import { fingerprintOf, hmacKeyIdOf } from '../formats/keys.ts';
+import { hmacKeyIdOf } from '../formats/keys.ts';
 import { summariseSession } from '../formats/session-summary.ts';
-import { hmacStatement } from '../formats/statements.ts';
 import { findAttachments, type AttachmentChoice } from './attachments.ts';
 import type { Checkpoints, Position } from './checkpoints.ts';
 import { entryText } from './entry-text.ts';
-import { signInBase64, type LedgerAccess } from './ledger-access.ts';
+import type { LedgerAccess } from './ledger-access.ts';
+import { mapInBatches } from './map-in-batches.ts';
 import { collectContext } from './register-context.ts';
+import { signRegister } from './register-signatures.ts';
 import { parseRow, storedEvents } from './stored-events.ts';
 import { storedTree } from './stored-tree.ts';
 
@@ -24,11 +23,7 @@ export interface ClosedRegister extends Position {
 
 export type Registers = ReturnType<typeof createRegisters>;
 
-/** An object in RFC 8785 form, from members that are in that form already. */
-function joinMembers(members: Record<string, string>): string {
-  const keys = Object.keys(members).sort();
-  return `{${keys.map((key) => `"${key}":${members[key]}`).join(',')}}`;
-}
+const parseObject = (text: string) => JSON.parse(text) as JsonObject;
 
 export function createRegisters(access: LedgerAccess, checkpoints: Checkpoints) {
   const { db, log, keys } = access;
@@ -83,42 +78,45 @@ export function createRegisters(access: LedgerAccess, checkpoints: Checkpoints) 
   }
 
   async function proofFor(positions: number[]): Promise<string[]> {
-    const proof: string[] = [];
-    let next = 0;
-    for (const [index, seq] of positions.sort((a, b) => a - b).entries()) {
-      proof.push(...tree.hashesCovering(next, seq));
-      next = seq + 1;
-      if (index % 64 === 63) await yieldToOthers();
-    }
-    return proof;
+    const sorted = positions.toSorted((a, b) => a - b);
+    const gapBefore = (seq: number, index: number) =>
+      tree.hashesCovering((sorted[index - 1] ?? -1) + 1, seq);
+    return (await mapInBatches(sorted, gapBefore)).flat();
   }
 
-  function signaturesOver(text: string, { signer }: Position): JsonObject {
-    const bytes = Buffer.from(text);
-    const { registerHmacKey } = keys();
-    const hmac = Buffer.from(hmacSha256(registerHmacKey, bytes)).toString('base64');
-    const endorsement = signInBase64(signer, hmacStatement(hmac));
-    return {
-      hmacSha256: { keyId: hmacKeyIdOf(registerHmacKey), value: hmac, endorsement },
-      ed25519: { keyId: fingerprintOf(signer.publicKey), value: signInBase64(signer, bytes) },
-    };
-  }
-
-  /** The register file, in RFC 8785 form. */
   async function write(closed: ClosedRegister, caller: Caller, choice: AttachmentChoice = {}) {
     const { entries, context, summary } = await gather(closed, caller, choice);
-    const register = joinMembers({
-      format: canonicalJson(REGISTER_FORMAT),
-      workspace: canonicalJson(access.workspaceId),
-      session: canonicalJson(closed.session),
-      hmacKeyId: canonicalJson(hmacKeyIdOf(keys().registerHmacKey)),
-      checkpoint: canonicalJson(checkpoints.noteAt(closed)),
-      context: `[${context.map((row) => entryText(row)).join(',')}]`,
-      events: `[${entries.map(({ text }) => text).join(',')}]`,
-      proof: canonicalJson(await proofFor([...context, ...entries].map(({ seq }) => seq))),
-      summary: canonicalJson(summary),
-    });
-    return joinMembers({ register, signatures: canonicalJson(signaturesOver(register, closed)) });
+    const { registerHmacKey } = keys();
+    // In RFC 8785 order these come before and after `events`, whose entries are in that form already.
+    const before = {
+      checkpoint: checkpoints.noteAt(closed),
+      context: context.map((row) => parseObject(entryText(row))),
+    };
+    const after = {
+      format: REGISTER_FORMAT,
+      hmacKeyId: hmacKeyIdOf(registerHmacKey),
+      proof: await proofFor([...context, ...entries].map(({ seq }) => seq)),
+      session: closed.session,
+      summary: parseObject(canonicalJson(summary)),
+      workspace: access.workspaceId,
+    };
+    const bytes = Buffer.concat([
+      Buffer.from(`${canonicalJson(before).slice(0, -1)},"events":[`),
+      ...(await mapInBatches(entries, ({ text }, index) => Buffer.from(index ? `,${text}` : text))),
+      Buffer.from(`],${canonicalJson(after).slice(1)}`),
+    ]);
+    const signatures = await signRegister(bytes, closed.signingKey, registerHmacKey);
+    return {
+      asLine: () => [
+        Buffer.from('{"register":'),
+        bytes,
+        Buffer.from(`,"signatures":${canonicalJson(signatures)}}\n`),
+      ],
+      async asValue() {
+        const events = await mapInBatches(entries, ({ text }) => parseObject(text));
+        return { register: { ...after, ...before, events }, signatures };
+      },
+    };
   }
 
   return { obstacleTo, close, write };

@@ -82,7 +82,8 @@ function createLogReader(firstLine: Uint8Array, { integrityOnly, sizesOfInterest
     lasting.push(event.seq);
     if (event.type !== 'log.pruned') return;
     prunedBefore = event.before;
-    if (lasting.findIndex((seq) => seq >= event.before) !== event.kept) {
+    const [lastKept = -1, firstAfter = -1] = lasting.slice(event.kept - 1, event.kept + 1);
+    if (lastKept >= event.before || firstAfter < event.before) {
       failAt('complete', event.seq, `kept ${event.kept} lasting events, and some are missing.`);
     }
   }

@@ -62,7 +62,8 @@ async function verifyLog(
 }
 
 function kindOf(opening: string): Report['kind'] {
-  if (LOG_LINE.test(opening)) return opening.includes(BUNDLE_FORMAT) ? 'bundle' : 'log';
+  if (LOG_LINE.test(opening) && /sallyport|"leaf"|"seal"/.test(opening))
+    return opening.includes(BUNDLE_FORMAT) ? 'bundle' : 'log';
   if (opening.includes('\0')) {
     throw notEvidence('It is not UTF-8 text. If a tool saved it as UTF-16, save it as UTF-8.');
   }

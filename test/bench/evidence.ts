@@ -63,12 +63,13 @@ export async function run(): Promise<BenchRow[]> {
 
     const rounds = Array.from({ length: ROUNDS }, () => ({
       peer: onePass('peer', EVENTS),
+      floor: onePass('floor', file),
       integrity: onePass('integrity', file, shop.fingerprint),
       full: onePass('full', file, shop.fingerprint),
     }));
     const rate = (pass) => median(rounds.map((round) => round[pass].perSecond));
-    const against = (name, pass, least): BenchRow => {
-      const [ours, peer] = [rate(pass), rate('peer')];
+    const against = (name, pass, least, other = 'peer'): BenchRow => {
+      const [ours, peer] = [rate(pass), rate(other)];
       return {
         name,
         ours,
@@ -85,6 +86,7 @@ export async function run(): Promise<BenchRow[]> {
     return [
       against('integrity pass from disk, against agent-governance-sdk in memory', 'integrity', 2),
       against('every check, with 1% approvals, against the same', 'full', 0.5),
+      against('integrity pass, against only reading and hashing', 'integrity', 0.5, 'floor'),
       alone('peak memory of either pass', peakMb, 'MB', 300),
       alone(
         'register export in a log of 1,000,000 events, over that in 10,000',

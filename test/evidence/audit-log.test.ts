@@ -23,7 +23,7 @@ function openLog() {
 
 const draft = (session?) => ({ event: { type: 'user.signed_in' }, actor: 'usr_1', session });
 
-test('the tree and the counters follow appends, rollbacks and restarts', () => {
+test('the tree and the counters follow appends, rollbacks and restarts', async () => {
   const group = fc.record({
     sessions: fc.array(fc.constantFrom('a', 'b', undefined), { maxLength: 12 }),
     end: fc.constantFrom('commit', 'rollback', 'restart'),
@@ -48,7 +48,7 @@ test('the tree and the counters follow appends, rollbacks and restarts', () => {
     const ofA = events.filter(({ session }) => session === 'a');
     expect(ofA.map(({ n }) => n)).toEqual([...ofA.keys()]);
   });
-  fc.assert(property, { seed: 6, numRuns: 60 });
+  await fc.assert(property, { seed: 6, numRuns: 60 });
 });
 
 test('an event holds no user text, and each commitment has its own salt', () => {

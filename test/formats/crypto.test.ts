@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import * as browser from '../../gateway/formats/crypto.browser.ts';
 import * as node from '../../gateway/formats/crypto.node.ts';
 
-test('the browser and Node variants agree', () => {
+test('the browser and Node variants agree', async () => {
   const seed = fc.uint8Array({ minLength: 32, maxLength: 32 });
   const property = fc.property(seed, fc.string({ unit: 'grapheme' }), (key, text) => {
     const data = new TextEncoder().encode(text);
@@ -23,5 +23,5 @@ test('the browser and Node variants agree', () => {
     expect(theirs).toEqual(ours);
     expect(ours.slice(3)).toEqual([true, false, false]);
   });
-  fc.assert(property, { seed: 6, numRuns: 25 });
+  await fc.assert(property, { seed: 6, numRuns: 25 });
 });

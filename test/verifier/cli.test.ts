@@ -8,7 +8,7 @@ import { KB } from '../kernel/shop.ts';
 import { cliAs, sallyport } from '../support/cli.ts';
 import { ADMIN } from '../support/workspace.ts';
 
-let shop, folder;
+let shop, folder, cli;
 const at = (name: string) => path.join(folder, name);
 const run = (...args) => sallyport(args, { cwd: folder, env: { SALLYPORT_HOME: '/nonexistent' } });
 const hasTools = spawnSync('sh', ['-c', 'command -v jq && command -v openssl']).status === 0;
@@ -25,7 +25,7 @@ beforeAll(async () => {
   shop.file('visit/earlier.jsonl', await shop.exportLog());
   folder = path.dirname(shop.file('visit/log.jsonl', await shop.exportLog()));
   await shop.gateway.close();
-  const { cli } = cliAs(shop.home, ADMIN.name, shop.file('passphrase', ADMIN.passphrase));
+  ({ cli } = cliAs(shop.home, ADMIN.name, shop.file('passphrase', ADMIN.passphrase)));
   expect((await cli(['keys', 'export', '--out', folder, '--hmac'])).status).toBe(0);
   const register = ['register', 'export', agent.id, '--out', at('register.json'), '--passages'];
   expect((await cli(register)).status).toBe(0);
@@ -62,6 +62,18 @@ test('verify needs no workspace, and exits 0, 1 or 2', async () => {
     expect(await run('verify', ...args)).toMatchObject({
       status: 2,
       stderr: expect.stringContaining(words),
+    });
+  }
+});
+
+test('nothing is exported into the workspace', async () => {
+  for (const args of [
+    ['register', 'export', shop.busy.id, '--out', path.join(shop.home, 'ledger.db')],
+    ['keys', 'export', '--out', shop.home],
+  ]) {
+    expect(await cli(args)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('is in the workspace'),
     });
   }
 });

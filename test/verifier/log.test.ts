@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import * as fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { emptyFrontier, grow, hashLeaf, rootOf } from '../../gateway/formats/merkle.ts';
 import { failureOf, openBusyShop, verify } from '../evidence/busy-shop.ts';
 import { KB } from '../kernel/shop.ts';
 import { movableClock } from '../support/workspace.ts';
@@ -102,7 +103,7 @@ test('any change inside a line is caught', async () => {
   const property = fc.asyncProperty(change, async ({ what, text }) => {
     expect((await verify(text, { keys })).verified, what).toBe(false);
   });
-  await fc.assert(property, { seed: 6, numRuns: Number(process.env.TAMPER_RUNS ?? 400) });
+  await fc.assert(property, { seed: 6, numRuns: 400 });
 });
 
 test('a failure names the first bad event, and why', async () => {
@@ -126,6 +127,24 @@ test('a failure names the first bad event, and why', async () => {
     verified: true,
     notes: [expect.stringContaining('Only integrity')],
   });
+});
+
+test('a forger who also mends the hashes is placed after the last signed checkpoint', async () => {
+  const lines = parse(log);
+  const at = lines.findIndex(({ event }) => event?.verdict === 'deny');
+  const event = { ...lines[at].event, rule: 'mended' };
+  const forged = lines.with(at, { ...lines[at], event, leaf: hashLeaf(JSON.stringify(event)) });
+  const signed = lines.slice(0, at).findLast(({ checkpoint }) => checkpoint).checkpoint;
+  const expected = { name: 'inclusion', event: Number(signed.split('\n')[1]) };
+  expect(failureOf(await verify(join(forged), { keys }))).toMatchObject(expected);
+
+  const tree = emptyFrontier();
+  const mended = forged.map((line) => {
+    if (line.leaf) grow(tree, line.leaf);
+    if (!line.checkpoint || line.format) return line;
+    return { checkpoint: line.checkpoint.split('\n').with(2, rootOf(tree)).join('\n') };
+  });
+  expect(failureOf(await verify(join(mended), { keys }))).toMatchObject(expected);
 });
 
 test('an export never replaces a file, and a failed one leaves nothing behind', async () => {

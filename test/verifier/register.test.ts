@@ -133,6 +133,7 @@ test.each([
   ['', 'It is empty'],
   ['a,b\n1,2\n', 'does not hold a JSON object'],
   ['{"name": "x"}', 'no "register" in it'],
+  ['{"from": "Leeds"}', 'no "register" in it'],
   ['{"name": ', 'not valid JSON'],
   ['{"operation":"register.export","result":{}}', 'save only its "result"'],
   [Buffer.from('\ufeff{}', 'utf16le'), 'not UTF-8'],
@@ -188,4 +189,29 @@ test('only its owner, an admin or an auditor exports it, and never an agent', as
   await expect(shop.exportRegister({ id: 'ses_none' })).rejects.toMatchObject({
     code: 'not_found',
   });
+});
+
+test('every register flags an approver whom the first admin enrolled alone', async () => {
+  const strict = withExports(await openTestWorkspace({ preset: 'strict', secondApprover: false }));
+  await strict.run('kb.create', { name: KB });
+  await strict.addUser('late', ['approver']);
+  const register = JSON.stringify(await strict.exportRegister(await strict.agent(KB)));
+  for (const exported of [register, await strict.exportLog()]) {
+    const report = await verify(exported, await strict.trust());
+    expect(report).toMatchObject({
+      verified: true,
+      notes: [expect.stringContaining('enrolled late alone')],
+    });
+  }
+  await strict.close();
+});
+
+test('a session of many batches, among other sessions, gives one whole register', async () => {
+  const agents = [await shop.agent(KB), await shop.agent(KB)];
+  for (let round = 0; round < 30; round += 1) {
+    const reads = Array.from({ length: 20 }, (_, n) => agents[n % 2].run('session.current'));
+    await Promise.all(reads);
+  }
+  const report = await verify(JSON.stringify(await shop.exportRegister(agents[0])), { keys });
+  expect(report).toMatchObject({ verified: true, session: { events: 302 } });
 });

@@ -222,3 +222,12 @@ test('a real self-approval cannot pass as a second person’s', async () => {
   const failure = failureOf(await verify(await workspace.exportLog(), await workspace.trust()));
   expect(failure.detail).toContain('the one who asked');
 });
+
+test('a self-approval fails where the logged policy forbade it', async () => {
+  const workspace = withExports(await openTestWorkspace({ preset: 'strict' }));
+  onTestFinished(() => workspace.close());
+  workspace.kernel.policy().selfApproval = true;
+  await workspace.approve(await workspace.call('agent.enable'));
+  const failure = failureOf(await verify(await workspace.exportLog(), await workspace.trust()));
+  expect(failure.detail).toContain('the policy then forbade');
+});

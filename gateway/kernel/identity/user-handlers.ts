@@ -100,7 +100,8 @@ export function userHandlers(core: Core): Handlers<typeof userOperations> {
         };
       },
       apply({ name, roles, groups }, { actor, actionId }, passphrase: Stretched) {
-        enrol(core, { name, roles, groups, passphrase }, { actor, action: actionId });
+        const by = core.actions.get(actionId)?.approval?.basis === 'setup' ? 'setup' : undefined;
+        enrol(core, { name, roles, groups, passphrase }, { actor, action: actionId, by });
         return { user: name };
       },
     },

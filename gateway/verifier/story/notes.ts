@@ -9,9 +9,6 @@ export function noteOn(event: AuditEvent, names: ReadonlyMap<string, string>): s
       if (event.by !== 'recovery') return undefined;
       return `the recovery code enrolled ${name} or gave them a new key, with no approval.`;
     }
-    case 'action.approved':
-      if (event.basis !== 'setup') return undefined;
-      return `${names.get(event.actor)} approved their own card, to enrol a second approver at set-up.`;
     case 'key.rotated':
       return 'the signing key was replaced.';
     case 'epoch.opened':

@@ -1,15 +1,17 @@
 import path from 'node:path';
+import { realPathOutside } from '../../../app/workspace.ts';
 import { answer, inline } from '../output.ts';
 import type { GlobalOptions } from '../program.ts';
 import { saveFile } from '../save-file.ts';
-import { withSignIn } from '../sign-in.ts';
+import { homeOf, withSignIn } from '../sign-in.ts';
 
 export async function run(options: GlobalOptions & { out: string; hmac?: boolean }) {
+  const fileNamed = (name: string) =>
+    realPathOutside(homeOf(options), path.join(options.out, name));
+  const [pemFile, hmacFile] = [fileNamed('public.pem'), fileNamed('hmac.key')];
   const { publicKey, fingerprint, hmacKey } = await withSignIn(options, ({ client }) =>
     client.call('keys.export', { hmac: options.hmac }),
   );
-  const pemFile = path.resolve(options.out, 'public.pem');
-  const hmacFile = path.resolve(options.out, 'hmac.key');
   await saveFile(pemFile, publicKey);
   if (hmacKey) await saveFile(hmacFile, `${hmacKey}\n`, { secret: true });
 

@@ -1,8 +1,8 @@
-import path from 'node:path';
+import { realPathOutside } from '../../../app/workspace.ts';
 import { answer, inline } from '../output.ts';
 import type { GlobalOptions } from '../program.ts';
 import { saveFile } from '../save-file.ts';
-import { withSignIn } from '../sign-in.ts';
+import { homeOf, withSignIn } from '../sign-in.ts';
 
 interface Options extends GlobalOptions {
   out: string;
@@ -12,10 +12,10 @@ interface Options extends GlobalOptions {
 
 export async function run(options: Options, session: string) {
   const { manifests, passages } = options;
+  const file = realPathOutside(homeOf(options), options.out);
   const register = await withSignIn(options, ({ client }) =>
     client.call('register.export', { session, manifests, passages }),
   );
-  const file = path.resolve(options.out);
   await saveFile(file, `${JSON.stringify(register, null, 2)}\n`);
   answer(options, { file }, () => `Wrote ${inline(file)}`);
 }

@@ -21,7 +21,7 @@ const EVIDENCE_NAME = /\.jsonl?$/i;
 
 async function verifyFolder(folder: string, trust: Trust, options: Options) {
   const names = readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => !entry.isDirectory())
+    .filter((entry) => entry.isFile() || entry.isSymbolicLink())
     .map((entry) => path.relative(folder, path.join(entry.parentPath, entry.name)))
     .sort();
   const files: CheckedFile[] = [];
