@@ -101,18 +101,18 @@ export const KNOWLEDGE_LIMITS = {
 const MB = 1024 * 1024;
 
 export const READING_LIMITS = {
-  /** CSV, TSV and JSON Lines, which are streamed. */
+  /** CSV, TSV, JSON Lines and a workbook's unpacked sheets, which are streamed. */
   streamedBytes: 4096 * MB,
   /** Every other kind of file is held in memory while it is read. */
   wholeBytes: 200 * MB,
-  /** HTML and Markdown, whose parsers need many times the size of the file. */
+  /** HTML, Markdown and Word's XML, whose parsers need many times the size of the file. */
   markupBytes: 50 * MB,
-  /** The XML inside a workbook or a Word document. */
+  /** A workbook's shared text and styles, once unpacked. */
   unpackedBytes: 500 * MB,
   rowChars: 8 * MB,
   columns: 1000,
   tablesPerFile: 1000,
-  /** Rows times columns, in a workbook or a JSON file. */
+  /** Rows times columns, in a JSON file. */
   cells: 30_000_000,
   elementDepth: 5000,
   nestingDepth: 64,
@@ -160,7 +160,7 @@ export const ANALYSIS_LIMITS = {
   inputsPerOperation: 5000,
   inputs: 100_000,
   /** Moves looked at, in one whole check. A count, so that every machine stops at the same place. */
-  searchWork: 100_000_000,
+  searchWork: 200_000_000,
   statesPerSearch: 500_000,
   /** How far back in the log a card's comparison, and a draft, look. */
   reviewEvents: 5000,

@@ -142,7 +142,7 @@ function isAlike(a: ColumnType, b: ColumnType): boolean {
   return a === b || (isNumeric(a) && isNumeric(b));
 }
 
-export function isNumeric(type: ColumnType): boolean {
+function isNumeric(type: ColumnType): boolean {
   return type === 'integer' || type === 'number';
 }
 

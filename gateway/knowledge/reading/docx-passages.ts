@@ -1,11 +1,12 @@
 import mammoth from 'mammoth';
+import { READING_LIMITS } from '../../contract/limits.ts';
 import type { Passage } from './content.ts';
 import { htmlPassages } from './html-passages.ts';
-import { inspectOfficeArchive } from './office-archive.ts';
+import { openOfficeArchive } from './office-archive.ts';
 import { damaged } from './refusal.ts';
 
 export async function docxPassages(buffer: Buffer): Promise<Passage[]> {
-  inspectOfficeArchive(buffer, 'DOCX');
+  await openOfficeArchive(buffer, 'DOCX', READING_LIMITS.markupBytes);
   const options = {
     // Keeps each picture's description, and never unpacks the picture.
     convertImage: mammoth.images.imgElement(() => Promise.resolve({ src: '' })),

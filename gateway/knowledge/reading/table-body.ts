@@ -90,7 +90,7 @@ export async function* readBody(
       const isLong = row.slice(width).some(isFilled);
       if (isLong || (row.length < namedWidth && !choices.padShortRows)) {
         const advice = isLong
-          ? 'Put quotes round any value that holds the separator, or choose the separator or headerRow.'
+          ? 'Give that column a name in the header or, if a value holds the separator, put it in quotes.'
           : 'The file may be cut short. If the missing cells are empty ones at the end, choose padShortRows.';
         const place = await grid.place(batch.indexes[at] ?? 0);
         throw unreadable(

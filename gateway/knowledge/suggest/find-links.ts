@@ -1,5 +1,11 @@
 import { holdsIdentifiers, SURE } from './find-key.ts';
-import { type Guess, judgeLink, nameLikeness, SHARE_OTHERWISE } from './judge-link.ts';
+import {
+  type Guess,
+  judgeLink,
+  nameLikeness,
+  SHARE_OTHERWISE,
+  SHARE_WHEN_NAMED,
+} from './judge-link.ts';
 import { likeness } from './names.ts';
 import type { SurveyedColumn, SurveyedType } from './surveyed-type.ts';
 
@@ -37,6 +43,16 @@ function probeOf(column: SurveyedColumn): string[] {
   return values.filter((_value, at) => at % stride === 0).map(String);
 }
 
+/** Gives 0 as soon as too many are missing for any link. */
+function shareHeld(probe: string[], held: Set<string>): number {
+  const mostMissing = probe.length * (1 - SHARE_WHEN_NAMED);
+  let missing = 0;
+  for (const value of probe) {
+    if (!held.has(value) && ++missing > mostMissing) return 0;
+  }
+  return probe.length > 0 ? 1 - missing / probe.length : 0;
+}
+
 /** Each possible target is read once, for the sampled values of all other columns together. */
 function guessLinks(keys: Keys): Guess[] {
   const columns = [...keys.keys()].flatMap((type) => type.columns).filter(holdsIdentifiers);
@@ -56,26 +72,22 @@ function guessLinks(keys: Keys): Guess[] {
       () => new Set(sources.flatMap((from) => probes.get(from) ?? [])),
     );
     return sources.flatMap((from) => {
-      const probe = probes.get(from) ?? [];
-      const found = probe.filter((value) => held.has(value)).length;
-      return found > 0 ? { from, to, toIsKey, share: found / probe.length } : [];
+      const share = shareHeld(probes.get(from) ?? [], held);
+      return share > 0 ? { from, to, toIsKey, share } : [];
     });
   });
 }
 
-function bestLink(guesses: Guess[], keys: Keys): FoundLink[] {
+function bestLink(guesses: Guess[]): FoundLink[] {
   const judged = guesses.flatMap((guess) => {
     const verdict = judgeLink(guess);
     return verdict ? { ...guess, ...verdict } : [];
   });
   // A type that only extends another is no rival to it.
-  const ranked = judged
-    .filter(
-      ({ to }) =>
-        !judged.some((other) => isSoleKey(to, keys) && other.toIsKey && mayExtend(to, other.to)),
-    )
-    .sort((a, b) => b.score - a.score);
-  const [best, second] = ranked;
+  const extendsAnother = ({ to, toIsKey }: Guess) =>
+    toIsKey && judged.some((other) => other.toIsKey && mayExtend(to, other.to));
+  const ranked = judged.toSorted((a, b) => b.score - a.score).values();
+  const [best, second] = ranked.filter((guess) => !extendsAnother(guess)).take(2);
   if (
     !best ||
     (second && best.score - second.score < TIE && nameLikeness(best.from, best.to) < SURE)
@@ -108,7 +120,7 @@ export function findLinks(keys: Keys): FoundLink[] {
     compositeKeys.flatMap((key) => compositeLink(type, key, keys)),
   );
   const byColumn = Map.groupBy(guessLinks(keys), ({ from }) => from);
-  const singles = [...byColumn.values()].flatMap((guesses) => bestLink(guesses, keys));
+  const singles = [...byColumn.values()].flatMap((guesses) => bestLink(guesses));
 
   // A name copied beside a reference, or a part of a composite one, adds no relation of its own.
   function isImplied({ from: [from], to: [to] }: FoundLink): boolean {

@@ -1,3 +1,4 @@
+import { onceEach } from '../ontology/model.ts';
 import { holdsQuantities, SURE } from './find-key.ts';
 import { likeness, namesAnOrdinal } from './names.ts';
 import { roleLikeness } from './roles.ts';
@@ -25,6 +26,10 @@ export interface Verdict {
   needs: number;
 }
 
+const distinctValues = onceEach((column: SurveyedColumn) => [
+  ...new Set(column.owner.valuesOf(column)),
+]);
+
 /** How surely `from` is named after the type of `to`, or after `to` itself. */
 export function nameLikeness(from: SurveyedColumn, to: SurveyedColumn): number {
   const { stem } = from.name;
@@ -42,7 +47,7 @@ export function nameLikeness(from: SurveyedColumn, to: SurveyedColumn): number {
  * of ids from 1, so there they must also fill the run, or reach from one end of it to the other.
  */
 function valuesTell({ from, to }: Guess): number {
-  const values = [...new Set(from.owner.valuesOf(from))];
+  const values = distinctValues(from);
   if (values.length < FEWEST_TELLING_VALUES) return 0;
   const isCode = (value: unknown) => !/^(?:[1-9]\d*|.)$/.test(String(value));
   if (from.property.type === 'text' && values.some(isCode)) return 1;
@@ -61,7 +66,7 @@ function valuesTell({ from, to }: Guess): number {
 }
 
 function isFlag(column: SurveyedColumn): boolean {
-  const values = column.owner.valuesOf(column);
+  const values = distinctValues(column);
   return !column.name.marksIdentifier && values.every((value) => value === 0 || value === 1);
 }
 
@@ -82,7 +87,6 @@ function judgeOtherTarget({ from, to }: Guess): Verdict | undefined {
 /** Weighs names and values. Of the verdicts on one column, the highest score wins. */
 export function judgeLink(guess: Guess): Verdict | undefined {
   const { from, to, share } = guess;
-  if (share < SHARE_WHEN_NAMED) return undefined;
   if (!guess.toIsKey) return share >= SHARE_OTHERWISE ? judgeOtherTarget(guess) : undefined;
 
   const isOwnType = from.owner === to.owner;
