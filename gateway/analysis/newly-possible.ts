@@ -1,4 +1,5 @@
 import type { Catalog } from '../contract/catalog.ts';
+import { ANALYSIS_LIMITS } from '../contract/limits.ts';
 import type { Opening } from '../contract/operations/analysis.ts';
 import type { Policy } from '../contract/policy.ts';
 import { decide } from '../kernel/policy/decide.ts';
@@ -24,7 +25,7 @@ function exampleOf({ input, varied }: Call, namesKb: boolean): Opening['example'
 }
 
 /** The kinds of call that an agent finds easier under `after` than under `before`. */
-export function newlyPossible(catalog: Catalog, before: Policy, after: Policy): Opening[] {
+export function newlyPossible(catalog: Catalog, before: Policy, after: Policy) {
   const model = buildModel(catalog, readWorld([]));
   const [was, is] = [atItsLoosest(before, catalog), atItsLoosest(after, catalog)];
   const agents = agentsLike({}, model, [was, is]);
@@ -59,5 +60,7 @@ export function newlyPossible(catalog: Catalog, before: Policy, after: Policy): 
       .filter(({ opening, step }) => opening.operation === step || !opened.has(step))
       .map(({ opening }) => opening);
   });
-  return uniqueBy(openings, (opening) => JSON.stringify(opening));
+  const all = uniqueBy(openings, (opening) => JSON.stringify(opening));
+  const calls = all.slice(0, ANALYSIS_LIMITS.cardLines);
+  return { total: all.length, calls, partial: model.gaps.length > 0 };
 }

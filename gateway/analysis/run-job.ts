@@ -1,5 +1,4 @@
 import { catalog } from '../contract/catalog.ts';
-import { ANALYSIS_LIMITS } from '../contract/limits.ts';
 import type { PolicyReview } from '../contract/operations/analysis.ts';
 import type { Policy } from '../contract/policy.ts';
 import { checkPolicy } from './check-policy.ts';
@@ -21,8 +20,5 @@ export function runJob({ policy, before, world: text, depth, operations }: Job):
   const strangers = operations.filter((name) => !catalog.has(name));
   world.unknown.push(...strangers.map((name) => `the gate's operation ${name}`));
   const check = checkPolicy({ catalog, policy, world, depth });
-  if (!before) return { check };
-  const all = newlyPossible(catalog, before, policy);
-  const calls = all.slice(0, ANALYSIS_LIMITS.cardLines);
-  return { check, newlyPossible: { total: all.length, calls } };
+  return { check, newlyPossible: before && newlyPossible(catalog, before, policy) };
 }

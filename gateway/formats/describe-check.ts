@@ -63,7 +63,7 @@ export function describePassage({ call, rule }: TraceStep): string {
 export function describeReplay(replay: Replay): string {
   if ('skipped' in replay) return `Not replayed. ${replay.skipped}`;
   if (replay.confirmed) return 'A real gate, in a scratch workspace, let every step through.';
-  return 'A real gate, in a scratch workspace, did not let every step through.';
+  return 'A real gate, in a scratch workspace, decided a step differently.';
 }
 
 export function describeOpening({ example, tainted, objects }: Opening): string {
@@ -95,6 +95,9 @@ export function reviewWarnings({ check, newlyPossible, history }: PolicyReview):
     ...broken.map((one) => `"${one.invariant}" does not hold. ${describeFinding(one)}`),
     ...(isIncomplete ? ['The check is incomplete, so it does not show that this is safe.'] : []),
     ...(opened > 0 ? [`Agents will find ${counted(opened, 'kind')} of call easier to make.`] : []),
+    ...(newlyPossible?.partial
+      ? ['More may become possible: not every kind of call was compared.']
+      : []),
     ...(history?.different ? [describeHistory(history)] : []),
   ];
 }

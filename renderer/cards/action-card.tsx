@@ -7,6 +7,7 @@ import { JsonDetails } from '../components/details.tsx';
 import { Exact } from '../components/exact.tsx';
 import { Facts } from '../components/facts.tsx';
 import { ImportReview } from '../knowledge/import-review.tsx';
+import { CardReview } from '../policy-check/card-review.tsx';
 import { nameOfClass } from '../text/commit-classes.ts';
 import { formatBytes, formatCount, formatInstant } from '../text/format.ts';
 import { CardFooter } from './card-footer.tsx';
@@ -46,6 +47,7 @@ function Effect({ action, manifest, onReplaced }: CardProps & { manifest: Manife
 
       <ImportReview {...{ action, manifest, onReplaced }} />
       <Diff entries={diff} />
+      <CardReview manifest={manifest} />
       <Facts
         facts={{
           Touches: touches.objects > 0 && formatCount(touches.objects, 'object'),

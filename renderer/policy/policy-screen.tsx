@@ -10,12 +10,14 @@ import { TaskButton } from '../components/task-button.tsx';
 import { propose } from '../gateway/propose.ts';
 import { refresh } from '../gateway/query-client.ts';
 import { useOperation } from '../gateway/use-operation.ts';
+import { CheckPage } from '../policy-check/check-page.tsx';
 import { formatCount } from '../text/format.ts';
 import { PolicyForm } from './policy-form.tsx';
 import { Revisions } from './revisions.tsx';
 
 /** Outside the screen, so that looking at another one loses no edit. */
 const useEdits = create<Partial<Policy>>(() => ({}));
+const change = (changes: Partial<Policy>) => useEdits.setState(changes);
 const discard = () => useEdits.setState({}, true);
 
 function Editor({ latest }: { latest: ResultOf<'policy.get'> }) {
@@ -31,7 +33,7 @@ function Editor({ latest }: { latest: ResultOf<'policy.get'> }) {
 
   const form = (
     <Page>
-      <PolicyForm policy={policy} change={(changes) => useEdits.setState(changes)} />
+      <PolicyForm policy={policy} change={change} />
     </Page>
   );
   const actions = changed > 0 && (
@@ -49,6 +51,7 @@ function Editor({ latest }: { latest: ResultOf<'policy.get'> }) {
         label="Views"
         tabs={[
           { id: 'edit', label: 'Settings and rules', content: form },
+          { id: 'check', label: 'Check', content: <CheckPage edits={edits} change={change} /> },
           { id: 'revisions', label: 'Revisions', content: <Revisions latest={latest} /> },
         ]}
       />

@@ -13,7 +13,7 @@ export interface BenchRow {
   met: boolean;
 }
 
-const AREAS = ['gate', 'knowledge', 'agent', 'evidence', 'mcp', 'window'];
+const AREAS = ['gate', 'knowledge', 'agent', 'evidence', 'mcp', 'window', 'policy'];
 
 function usage(): never {
   const files = readdirSync(import.meta.dirname);

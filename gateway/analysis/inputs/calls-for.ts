@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { JsonObject } from '../../contract/json.ts';
+import type { Cell, JsonObject } from '../../contract/json.ts';
 import { ANALYSIS_LIMITS } from '../../contract/limits.ts';
 import { plainName } from '../../contract/names.ts';
 import type { Operation } from '../../contract/operation.ts';
@@ -8,7 +8,7 @@ import { EVERYONE, scope } from '../../contract/roles.ts';
 import type { Agent } from '../../contract/world.ts';
 import { grantableClasses } from '../../formats/grantable.ts';
 import { mayApprove } from '../../formats/role-rules.ts';
-import type { CompiledPolicy } from '../../kernel/policy/compile-policy.ts';
+import type { CompiledPolicy, CompiledRule } from '../../kernel/policy/compile-policy.ts';
 import type { Principal, Proposed } from '../../kernel/policy/decision.ts';
 import { checkRights } from '../../kernel/policy/rights.ts';
 import type { Model } from '../world/build-model.ts';
@@ -73,6 +73,26 @@ function intakeConditions({ paths = [] }: Operation, folders: string[]): Conditi
   ]);
 }
 
+/** Rules that differ only in the values that they list draw one line, and not one each. */
+function conditionsOf(compiled: readonly CompiledRule[]): Condition[] {
+  const lists = new Map<string, Condition & { values: Cell[] }>();
+  const others: Condition[] = [];
+  for (const { rule } of compiled) {
+    const { name, who, systems, operations, when = [], ...effect } = rule;
+    const [only] = when;
+    if (who === 'people') continue;
+    if (when.length === 1 && only?.is === 'one_of') {
+      const key = JSON.stringify([effect, only.argument]);
+      const list = lists.get(key) ?? { ...only, values: [] };
+      list.values.push(...only.values);
+      lists.set(key, list);
+    } else {
+      others.push(...when);
+    }
+  }
+  return [...lists.values(), ...others];
+}
+
 const STEP_INPUT = 'steps.*.input.';
 
 /**
@@ -84,9 +104,8 @@ export function callsFor(agent: Agent, model: Model, policies: CompiledPolicy[])
   const principal = principalOf(agent, false);
   const folders = policies.flatMap(({ intakeFolders }) => intakeFolders);
   const ruleConditions = (name: string) =>
-    policies
-      .flatMap(({ rulesFor }) => rulesFor.get(name) ?? [])
-      .flatMap(({ rule }) => (rule.who === 'people' ? [] : (rule.when ?? [])));
+    policies.flatMap(({ rulesFor }) => conditionsOf(rulesFor.get(name) ?? []));
+  const known = new Map<string, Call[]>();
 
   function inputsOf(name: string, operation: Operation, more: Condition[], fixed: JsonObject = {}) {
     const { declarations = [], actions = [] } = meanings.get(name) ?? {};
@@ -107,11 +126,15 @@ export function callsFor(agent: Agent, model: Model, policies: CompiledPolicy[])
   }
 
   function callsOf(name: string, operation: Operation, more: Condition[] = []): Call[] {
+    const earlier = more.length === 0 && known.get(name);
+    if (earlier) return earlier;
     const { inputs, varied } = inputsOf(name, operation, more);
-    return inputs.map((input) => {
+    const calls = inputs.map((input) => {
       const call = { operation: name, input };
       return { ...call, varied, call, steps: [call] };
     });
+    if (more.length === 0) known.set(name, calls);
+    return calls;
   }
 
   function plansOf(name: string, plan: Operation): Call[] {

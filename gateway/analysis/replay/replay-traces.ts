@@ -1,8 +1,13 @@
-import type { Step } from '../../contract/action.ts';
+import { isPending, type Action, type Step } from '../../contract/action.ts';
 import { catalog } from '../../contract/catalog.ts';
 import { SallyportError } from '../../contract/errors.ts';
 import { isJsonObject, type JsonObject } from '../../contract/json.ts';
-import type { CheckReport, Counterexample, Replay } from '../../contract/operations/analysis.ts';
+import type {
+  CheckReport,
+  Counterexample,
+  Replay,
+  TraceStep,
+} from '../../contract/operations/analysis.ts';
 import type { Policy } from '../../contract/policy.ts';
 import { matchesOperation } from '../../kernel/policy/compile-policy.ts';
 import { FACT } from '../world/facts.ts';
@@ -36,16 +41,21 @@ function withScratchPaths({ operation, input }: Step, file: string): Step {
   return { operation, input: changed };
 }
 
-async function replayStep(stage: Stage, call: Step, untrusted: boolean) {
-  if (catalog.get(call.operation)?.data) await stage.setUntrusted(untrusted);
+function outcomeOf({ status, error, grant }: Action): string {
+  if (status === 'executed') return grant ? 'It ran, under a pre-approval.' : 'It ran.';
+  if (status === 'failed') return `It failed on the sample data: ${error?.message}`;
+  return `It is ${status}.`;
+}
+
+async function replayStep(stage: Stage, call: Step, { rule, effects }: TraceStep) {
+  if (catalog.get(call.operation)?.data) {
+    await stage.setUntrusted(effects.includes('reads_untrusted'));
+  }
   try {
-    const { status, error, grant } = await stage.asAgent(withScratchPaths(call, stage.importable));
-    if (status === 'executed') {
-      return { passed: true, outcome: grant ? 'It ran, under a pre-approval.' : 'It ran.' };
-    }
-    if (status !== 'failed') return { passed: false, outcome: `It is ${status}.` };
-    const outcome = `The gate let it in, but it failed on the sample data: ${error?.message}`;
-    return { passed: true, outcome };
+    const action = await stage.asAgent(withScratchPaths(call, stage.importable));
+    // The status alone would mislead: a call that was about to park can fail in its preview.
+    const passed = (action.rule ?? `tier_${action.tier}`) === rule && !isPending(action.status);
+    return { passed, outcome: outcomeOf(action) };
   } catch (error) {
     if (error instanceof SallyportError) return { passed: false, outcome: error.message };
     throw error;
@@ -65,8 +75,8 @@ export async function replayTrace(
   try {
     const stage = await setStage(scratch, overBuiltIns(policy), agent);
     const replayed = [];
-    for (const { call, effects } of steps) {
-      if (call) replayed.push(await replayStep(stage, call, effects.includes('reads_untrusted')));
+    for (const step of steps) {
+      if (step.call) replayed.push(await replayStep(stage, step.call, step));
     }
     return { confirmed: replayed.every(({ passed }) => passed), steps: replayed };
   } finally {

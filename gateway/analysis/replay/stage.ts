@@ -49,7 +49,7 @@ export async function setStage(scratch: Scratch, policy: Policy, { kb, scopes, g
   }
 
   async function run<Name extends OperationName>(operation: Name, input: InputOf<Name>) {
-    let action = await submit(admin, { operation, input } as Step);
+    let action = await submit(admin, { operation, input });
     if (action.status === 'awaiting_approval') {
       const { id, digest } = action;
       action = await submit(approver, { operation: 'approval.approve', input: { id, digest } });

@@ -1,147 +1,91 @@
 import { ANALYSIS_LIMITS } from '../../contract/limits.ts';
-import { opposite, type Problem, type Transition } from './slice.ts';
+import { createLowerBound } from './lower-bound.ts';
+import type { Problem, Transition } from './slice.ts';
+import { holds, withLiterals, type Meter, type State } from './state.ts';
+import { createStubbornSet } from './stubborn-set.ts';
 
-export interface Searched {
+export interface Searched extends Meter {
   states: number;
-  work: number;
   /** Indexes of the problem's transitions. */
   path?: number[];
-  /** Every sequence up to this length was tried. Absent if all of any length were. */
+  /** No path is this short. Absent if there is none of any length. */
   depth?: number;
   stopped?: true;
 }
 
-/** Sixteen facts to a character, then a character for each grant's uses. A string is a cheap key. */
-type State = string;
-
-function holds(state: State, literal: number): boolean {
-  return ((state.charCodeAt(literal >> 5) >> ((literal >> 1) & 15)) & 1) !== (literal & 1);
-}
-
-function withLiterals(state: State, literals: readonly number[]): State {
-  for (const literal of literals) {
-    if (holds(state, literal)) continue;
-    state = withCode(
-      state,
-      literal >> 5,
-      state.charCodeAt(literal >> 5) ^ (1 << ((literal >> 1) & 15)),
-    );
-  }
-  return state;
-}
-
-function withCode(state: State, at: number, code: number): State {
-  return state.slice(0, at) + String.fromCharCode(code) + state.slice(at + 1);
-}
-
-function indexBy(transitions: Transition[], literals: number, key: 'needs' | 'makes'): number[][] {
-  const index = Array.from({ length: literals }, (): number[] => []);
-  for (const [at, transition] of transitions.entries()) {
-    for (const literal of transition[key]) index[literal]?.push(at);
-  }
-  return index;
-}
-
-/**
- * Steps that do not affect each other need only be tried in one order. This picks a strong stubborn
- * set, which keeps a shortest path whenever there is one: what could make one missing part of the
- * goal; for each of those that cannot run yet, what could make one thing that it lacks; and for each
- * that can, whatever it could get in the way of, or could get in its way.
- */
-function createChooser({ transitions, facts }: Problem) {
-  const makers = indexBy(transitions, 2 * facts, 'makes');
-  const needers = indexBy(transitions, 2 * facts, 'needs');
-  const spenders = transitions.flatMap(({ spend }, at) => (spend ? [at] : []));
-  const rivals = transitions.map(({ needs, makes, spend }) =>
-    [
-      ...[...needs, ...makes].map((literal) => makers[opposite(literal)] ?? []),
-      ...makes.map((literal) => needers[opposite(literal)] ?? []),
-      spend ? spenders : [],
-    ].filter((list) => list.length > 0),
-  );
-  const chosenIn = new Int32Array(transitions.length);
-  let round = 0;
-
-  /** The missing literal with the fewest makers. */
-  function lacking(state: State, literals: readonly number[]): number[] | undefined {
-    let fewest: number[] | undefined;
-    for (const literal of literals) {
-      const candidates = holds(state, literal) ? undefined : makers[literal];
-      if (candidates && candidates.length < (fewest?.length ?? Infinity)) fewest = candidates;
-    }
-    return fewest;
-  }
-
-  return function choose(state: State, goal: readonly number[]) {
-    round += 1;
-    const pending = [lacking(state, goal) ?? []];
-    const runnable: number[] = [];
-    let work = 0;
-    for (const list of pending) {
-      work += list.length;
-      for (const at of list) {
-        if (chosenIn[at] === round) continue;
-        chosenIn[at] = round;
-        const enablers = lacking(state, transitions[at]?.needs ?? []);
-        if (enablers) pending.push(enablers);
-        else runnable.push(at);
-        if (!enablers) pending.push(...(rivals[at] ?? []));
-      }
-    }
-    return { runnable: runnable.sort((a, b) => a - b), work };
-  };
+interface Visit {
+  state: State;
+  steps: number;
+  /** The visit before it, and the transition from there. */
+  from?: [Visit, number];
+  isEstimated?: true;
 }
 
 /** Making and storing a state costs about as much as looking at this many moves. */
-const SUCCESSOR_WORK = 20;
+const SUCCESSOR_WORK = 100;
 
-/** Breadth first, so the first path to the goal is a shortest one. */
+function successor(state: State, { makes, spend }: Transition, grants: number): State | undefined {
+  const next = withLiterals(state, makes);
+  // A step that changes no fact can only use a grant up, which never helps.
+  if (next === state) return undefined;
+  if (!spend) return next;
+  const start = state.length - grants;
+  const after = spend(Array.from({ length: grants }, (_, at) => state.charCodeAt(start + at)));
+  return after && next.slice(0, start) + String.fromCharCode(...after);
+}
+
+function pathTo({ from }: Visit): number[] {
+  return from ? [...pathTo(from[0]), from[1]] : [];
+}
+
+/**
+ * A*: states wait by the least length that a path through them could have, so the first path to
+ * the goal is a shortest one, and wherever the search stops it knows that there is no shorter one.
+ */
 export function shortestPath(problem: Problem, maxDepth: number, maxWork: number): Searched {
   const { transitions, goal, grants } = problem;
-  const words = Math.ceil(problem.facts / 16);
-  const choose = createChooser(problem);
+  const meter = { work: 0 };
+  const worthTrying = createStubbornSet(problem, meter);
+  const lowerBound = createLowerBound(problem, meter);
   const isGoal = (state: State) => goal.every((literal) => holds(state, literal));
-  const start = withLiterals('\0'.repeat(words + grants), problem.start);
-  const cameFrom = new Map<State, [State, number] | undefined>([[start, undefined]]);
-  let work = 0;
+  const start = withLiterals('\0'.repeat(Math.ceil(problem.facts / 16) + grants), problem.start);
+  const fewestSteps = new Map([[start, 0]]);
+  const ended = (outcome: Partial<Searched>) => ({
+    ...meter,
+    states: fewestSteps.size,
+    ...outcome,
+  });
+  if (isGoal(start)) return ended({ path: [] });
 
-  function successor(state: State, { makes, spend }: Transition): State | undefined {
-    const next = withLiterals(state, makes);
-    // A step that changes no fact can only use a grant up, which never helps.
-    if (next === state) return undefined;
-    if (!spend) return next;
-    const used = Array.from({ length: grants }, (_, at) => state.charCodeAt(words + at));
-    const after = spend(used);
-    return after && next.slice(0, words) + String.fromCharCode(...after);
-  }
-
-  function found(state: State): Searched {
-    const path: number[] = [];
-    for (let step = cameFrom.get(state); step; step = cameFrom.get(step[0])) path.unshift(step[1]);
-    return { states: cameFrom.size, work, path };
-  }
-
-  if (isGoal(start)) return found(start);
-  let frontier = [start];
-  for (let depth = 0; frontier.length > 0; depth++) {
-    const next: State[] = [];
-    for (const state of frontier) {
-      if (work > maxWork || cameFrom.size > ANALYSIS_LIMITS.statesPerSearch) {
-        return { states: cameFrom.size, work, depth, ...(depth < maxDepth && { stopped: true }) };
+  const waiting = Array.from({ length: maxDepth + 1 }, (): Visit[] => []);
+  waiting[1]?.push({ state: start, steps: 0 });
+  let isCutShort = false;
+  for (const [length, visits] of waiting.entries()) {
+    for (let visit = visits.pop(); visit; visit = visits.pop()) {
+      const { state, steps } = visit;
+      if (fewestSteps.get(state) !== steps) continue;
+      if (meter.work > maxWork || fewestSteps.size > ANALYSIS_LIMITS.statesPerSearch) {
+        return ended({ depth: length - 1, stopped: true });
       }
-      const chosen = choose(state, goal);
-      work += chosen.work + chosen.runnable.length * SUCCESSOR_WORK;
-      for (const at of chosen.runnable) {
-        const transition = transitions[at];
-        const reached = transition && successor(state, transition);
-        if (reached === undefined || cameFrom.has(reached)) continue;
-        if (depth === maxDepth) return { states: cameFrom.size, work, depth };
-        cameFrom.set(reached, [state, at]);
-        if (isGoal(reached)) return found(reached);
-        next.push(reached);
+      // Estimated only now, as most states are never taken out again.
+      const least = visit.isEstimated ? length : steps + lowerBound(state, maxDepth - steps);
+      if (least > length) {
+        waiting[least]?.push({ ...visit, isEstimated: true });
+        isCutShort ||= least > maxDepth && least < Infinity;
+        continue;
       }
+      const reached = worthTrying(state).flatMap((at): Visit[] => {
+        const next = transitions[at] && successor(state, transitions[at], grants);
+        if (next === undefined || (fewestSteps.get(next) ?? Infinity) <= steps + 1) return [];
+        fewestSteps.set(next, steps + 1);
+        return [{ state: next, steps: steps + 1, from: [visit, at] }];
+      });
+      meter.work += reached.length * SUCCESSOR_WORK;
+      const found = reached.find((next) => isGoal(next.state));
+      if (found) return ended({ path: pathTo(found) });
+      // Backwards, so that the catalog's first operation is the first to be taken out.
+      visits.push(...reached.reverse());
     }
-    frontier = next;
   }
-  return { states: cameFrom.size, work };
+  return ended(isCutShort ? { depth: maxDepth } : {});
 }

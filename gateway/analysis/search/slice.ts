@@ -28,14 +28,19 @@ const needsOf = ({ requires, unless }: Move) => signed(requires, unless);
 const makesOf = ({ adds, removes }: Move) => signed(adds, removes);
 
 function movesBy(moves: readonly Move[], literalsOf: (move: Move) => string[]) {
-  const pairs = moves.flatMap((move) => literalsOf(move).map((literal) => ({ literal, move })));
-  const groups = Map.groupBy(pairs, ({ literal }) => literal);
-  return (literal: string) => groups.get(literal)?.map(({ move }) => move) ?? [];
+  const groups = new Map<string, Move[]>();
+  for (const move of moves) {
+    for (const literal of literalsOf(move)) {
+      const group = groups.get(literal) ?? [];
+      groups.set(literal, group);
+      group.push(move);
+    }
+  }
+  return (literal: string) => groups.get(literal) ?? [];
 }
 
 /** Those that could ever run, if nothing that was once so ever stopped being so. */
-function possible(moves: readonly Move[], initial: ReadonlySet<string>): Move[] {
-  const isInitial = (literal: string) => initial.has(literal.slice(1)) === (literal[0] === '+');
+function possible(moves: readonly Move[], isInitial: (literal: string) => boolean): Move[] {
   const waitingFor = movesBy(moves, needsOf);
   const reached = new Set<string>();
   const canRun = (move: Move) => needsOf(move).every((one) => isInitial(one) || reached.has(one));
@@ -50,11 +55,41 @@ function possible(moves: readonly Move[], initial: ReadonlySet<string>): Move[] 
   return moves.filter((move) => found.has(move));
 }
 
+/**
+ * Two literals are never so together if they do not start so, and whatever makes one leaves the
+ * other undone. Untrusted text and an untainted session are such a pair, if the gate is sound.
+ */
+function createClashTest(moves: readonly Move[], isInitial: (literal: string) => boolean) {
+  const making = movesBy(moves, makesOf);
+  const undoes = (move: Move, literal: string) => {
+    const [makes, undone] = [makesOf(move), (literal[0] === '+' ? '-' : '+') + literal.slice(1)];
+    return makes.includes(undone) || (needsOf(move).includes(undone) && !makes.includes(literal));
+  };
+  const known = new Map<string, boolean>();
+  function clash(one: string, other: string): boolean {
+    const key = `${one}\n${other}`;
+    const found =
+      known.get(key) ??
+      (!(isInitial(one) && isInitial(other)) &&
+        making(one).every((move) => undoes(move, other)) &&
+        making(other).every((move) => undoes(move, one)));
+    known.set(key, found);
+    return found;
+  }
+  return (literals: string[]) =>
+    literals.some((one, at) => literals.slice(at + 1).some((other) => clash(one, other)));
+}
+
 /** Keeps only the moves and facts that could help on the way to the forbidden state. */
 export function slice(all: Move[], from: string[], invariant: Invariant, grants: number): Problem {
-  const moves = possible(all, new Set(from));
-  const making = movesBy(moves, makesOf);
+  const initial = new Set(from);
+  const isInitial = (literal: string) => initial.has(literal.slice(1)) === (literal[0] === '+');
   const goal = signed(invariant.forbids, invariant.unless);
+  const candidates = possible(all, isInitial);
+  const clashes = createClashTest(candidates, isInitial);
+  const sound = clashes(goal) ? [] : candidates.filter((move) => !clashes(needsOf(move)));
+  const moves = possible(sound, isInitial);
+  const making = movesBy(moves, makesOf);
   const wanted = new Set(goal);
   const helpful = new Set<Move>();
   for (const literal of wanted) {

@@ -1,4 +1,4 @@
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import { isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { z } from 'zod';
 import { SallyportError, toErrorBody } from '../../contract/errors.ts';
 
@@ -13,6 +13,8 @@ export interface YamlFile {
   placeOf(path: readonly PropertyKey[]): string;
 }
 
+type Entry = [start: unknown, value: unknown];
+
 export function invalidAt(place: string, problem: string): SallyportError {
   return new SallyportError('invalid_input', `${place}: ${problem}`);
 }
@@ -21,22 +23,29 @@ export function invalidAt(place: string, problem: string): SallyportError {
 export function parseYamlFile({ name, text }: TextFile): YamlFile {
   const lineCounter = new LineCounter();
   const at = (offset: number) => `${name}:${lineCounter.linePos(offset).line}`;
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
+  // The parser's own check for repeated keys takes quadratic time.
+  const options = { lineCounter, prettyErrors: false, merge: true, uniqueKeys: false };
+  const document = parseDocument(text, options);
   const [problem] = [...document.errors, ...document.warnings];
   if (problem) throw invalidAt(at(problem.pos[0]), problem.message);
 
-  const starts = new WeakMap<object, Map<string, [start: unknown, value: unknown]>>();
-  function child(node: unknown, key: PropertyKey): [start: unknown, value: unknown] | undefined {
-    if (isSeq(node)) return [node.items[Number(key)], node.items[Number(key)]];
-    if (!isMap(node)) return undefined;
-    const entries = starts.get(node) ?? new Map<string, [unknown, unknown]>();
-    if (!starts.has(node)) {
-      for (const pair of node.items) {
-        if (isScalar(pair.key)) entries.set(String(pair.key.value), [pair.key, pair.value]);
+  const entriesOf = new Map<unknown, Map<string, Entry>>();
+  visit(document, {
+    Map(_, node) {
+      const entries = new Map<string, Entry>();
+      for (const { key, value } of node.items) {
+        if (!isScalar(key)) continue;
+        const name = key.source ?? String(key.value);
+        if (entries.has(name)) throw invalidAt(at(key.range?.[0] ?? 0), `${name} is given twice.`);
+        entries.set(name, [key, value]);
       }
-      starts.set(node, entries);
-    }
-    return entries.get(String(key));
+      entriesOf.set(node, entries);
+    },
+  });
+
+  function child(node: unknown, key: PropertyKey): Entry | undefined {
+    if (isSeq(node)) return [node.items[Number(key)], node.items[Number(key)]];
+    return entriesOf.get(node)?.get(String(key));
   }
 
   function placeOf(path: readonly PropertyKey[]): string {

@@ -24,7 +24,7 @@ export type TraceStep = z.infer<typeof traceStep>;
 
 /** One step of a trace, as the real gate answered it in a scratch workspace. */
 const replayedStep = z.strictObject({
-  /** The gate let it through with no card, as the search said it would. */
+  /** The gate let it through with no card, by the rule that the search named. */
   passed: z.boolean(),
   outcome: z.string(),
 });
@@ -113,7 +113,14 @@ export type HistoryComparison = z.infer<typeof historyComparison>;
 /** A change of the world changes no verdict, so its review has only the check. */
 export const policyReview = z.strictObject({
   check: checkReport,
-  newlyPossible: z.strictObject({ total: count, calls: z.array(opening) }).optional(),
+  newlyPossible: z
+    .strictObject({
+      total: count,
+      calls: z.array(opening),
+      /** Some kinds of call could not be compared, so there may be more. */
+      partial: z.boolean(),
+    })
+    .optional(),
   history: historyComparison.optional(),
 });
 export type PolicyReview = z.infer<typeof policyReview>;
