@@ -125,6 +125,25 @@ test('a link through values that a branch corrects does not compare every pair o
   expect(counts).toEqual([{ count_Twin: 20_000 }]);
 });
 
+test('nor does a link through a value that a branch has mapped in many rows', async () => {
+  const rows = Array.from({ length: 40_000 }, (_, id) => `${id},${id % 2 ? id : ''}`).join('\n');
+  const kb = await fixture.kb({ 'T.csv': `Id,Boss\n${rows}\n` }, [
+    { ...link('T', 'Boss', 'T', 'Id'), reverseName: 'Staff' },
+  ]);
+  await kb.run('branch.create', { name: 'b' });
+  await kb.draft('b', {
+    kind: 'map_values',
+    type: 'T',
+    property: 'Boss',
+    mapping: [{ from: null, to: 0 }],
+  });
+  const { rows: counts } = await kb.query('T', {
+    branch: 'b',
+    aggregate: [{ fn: 'count', property: 'Staff' }],
+  });
+  expect(counts).toEqual([{ count_Staff: 40_000 }]);
+});
+
 test('resolves a name or a key to objects', async () => {
   const resolve = async (text) => (await shop.run('ontology.resolve', { text })).matches;
   expect(await resolve('birch gmbh')).toEqual([

@@ -12,6 +12,7 @@ const REPEATABLE_CHARS = 120;
 
 /** One use of a type's table in a statement. */
 export interface Rows {
+  store: Store;
   type: ObjectType;
   alias: string;
   /** The table, without its alias. */
@@ -20,7 +21,7 @@ export interface Rows {
 }
 
 export function rowsOf(store: Store, type: ObjectType, alias = 't'): Rows {
-  return { type, alias, table: fromSql(store, type), layout: layoutOf(store, type) };
+  return { store, type, alias, table: fromSql(store, type), layout: layoutOf(store, type) };
 }
 
 export function matchSql({ type, alias }: Rows, match: Match): string {

@@ -16,7 +16,7 @@ import {
 } from '../ontology/value-sql.ts';
 import { SQL_TYPES } from '../store/layout.ts';
 import type { Names } from './formula.ts';
-import { seekSql } from './seek.ts';
+import { joinSeekSql } from './seek.ts';
 
 /** One object in a query: the one that it starts from, or one that is reached by links. */
 export interface Node extends Rows {
@@ -173,14 +173,22 @@ function linkedPairs(hop: Hop): [near: string, far: string][] {
 
 /** Whether an index can find the objects at the far end of a link. */
 export function canSeek(hop: Hop, far: Node): boolean {
-  return hop.far.properties.some((id) => seekSql(far, id, String));
+  return hop.far.properties.some((id) => joinSeekSql(far, id, 'NULL'));
+}
+
+/** Whether the filter needs this node, and main's index can lead back from it past corrections. */
+export function isSoughtBackwards({ via, isRequired }: Node): boolean {
+  if (!via || !isRequired) return false;
+  return via.hop.near.properties.some(
+    (id) => (joinSeekSql(via.parent, id, 'NULL') ?? 'true') !== 'true',
+  );
 }
 
 export function linkSql(near: Node, hop: Hop, far: Node): string {
   const tests = linkedPairs(hop).flatMap(([nearId, farId]) => {
     const [from, to] = [nodeValueSql(near, nearId), valueSql(far, farId)];
-    const forwards = seekSql(far, farId, (value) => `${value} = ${from}`);
-    const backwards = far.isRequired && seekSql(near, nearId, (value) => `${value} = ${to}`);
+    const forwards = joinSeekSql(far, farId, from);
+    const backwards = far.isRequired && joinSeekSql(near, nearId, to);
     return [`${to} = ${from}`, forwards || 'true', backwards || 'true'];
   });
   return allOf(tests);

@@ -3,7 +3,7 @@ import type { Property } from '../ontology/model.ts';
 import { countObjects } from '../ontology/value-sql.ts';
 import { rowNumberSql } from '../store/layout.ts';
 import { parseFormula } from './formula.ts';
-import { joinedSql, type Node, nodeValueSql, withAncestors } from './joins.ts';
+import { isSoughtBackwards, joinedSql, type Node, nodeValueSql, withAncestors } from './joins.ts';
 import { orderSql, type OutputColumn, type Plan, type Start } from './plan.ts';
 
 interface Selected extends OutputColumn {
@@ -82,7 +82,9 @@ export function planObjects(start: Start): Plan {
     (node) => !shown.has(node) && !node.via?.toOne,
   );
   const once = repeats ? `GROUP BY ${identity}` : '';
-  const order = [...sorts.map(({ sql }) => sql), identity].join();
+  // To save a sort, SQLite would scan every object rather than seek through a corrected link.
+  const seeks = [...withAncestors(where.nodes)].some(isSoughtBackwards);
+  const order = [...sorts.map(({ sql }) => sql), seeks ? `+${identity}` : identity].join();
   const values = columns.map(({ sql }) => sql).join() || 'NULL';
   return {
     columns,

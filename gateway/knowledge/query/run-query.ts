@@ -78,11 +78,15 @@ export function runQuery(scope: Scope, query: Query, nowMs: number) {
   const { limit = KNOWLEDGE_LIMITS.defaultRows, offset = 0 } = query;
   const page = scope.store.arrays<Value[]>(pageSql(plan, limit, offset));
   assertFits(page);
-  const rows = page.map((values): Row =>
-    Object.fromEntries(
-      plan.columns.map((column, at) => [column.name, outputCell(values[at] ?? null, column)]),
-    ),
-  );
+  // Copying is much faster than building each row, and keeps a column named __proto__ a column.
+  const blank: Row = Object.fromEntries(plan.columns.map(({ name }) => [name, null]));
+  const rows = page.map((values) => {
+    const row = { ...blank };
+    plan.columns.forEach(
+      (column, at) => (row[column.name] = outputCell(values[at] ?? null, column)),
+    );
+    return row;
+  });
   const isLastPage = page.length < limit && (page.length > 0 || offset === 0);
   const carried = plan.carriesTotal ? page[0]?.at(-1) : undefined;
   const total = isLastPage ? offset + page.length : Number(carried ?? plan.total());

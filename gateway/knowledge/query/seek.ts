@@ -9,6 +9,8 @@ import { importedSql } from '../store/layout.ts';
 // A branch copies no index. But where it changes only some values of an indexed column, main's
 // index still finds every row that can match: those that matched before, and those that changed.
 
+const FEW_ROWS = 32;
+
 function startsIndex({ alias, layout }: Rows, sql: string): boolean {
   return Boolean(layout?.indexes.some(([first]) => `${alias}.${first}` === sql));
 }
@@ -36,6 +38,23 @@ function changedRows(rows: Rows, column: string, steps: Step[]): string[] | unde
   ];
 }
 
+/** The indexed column beneath a property, and tests for the rows where the two may differ. */
+function indexBeneath(rows: Rows, id: string): { column: string; changed: string[] } | undefined {
+  const steps = Object.entries(present(rows.type.properties[id]).steps);
+  const stored = new Set(rows.layout?.slots.map(({ digest }) => digest));
+  const last = isColumn(valueSql(rows, id))
+    ? steps.length - 1
+    : steps.findLastIndex(([step]) => stored.has(lineageOf(rows.type, id, step).digest));
+  const column = valueSql(rows, id, steps[last]?.[0] ?? ORIGIN);
+  if (!startsIndex(rows, column)) return undefined;
+  const changed = changedRows(
+    rows,
+    column,
+    steps.slice(last + 1).map(([, step]) => step),
+  );
+  return changed && { column, changed };
+}
+
 /**
  * Given a test on a property, a wider one that indexes can answer: `true` where the property is
  * itself indexed, and undefined where no index helps.
@@ -45,17 +64,16 @@ export function seekSql(
   id: string,
   test: (value: string) => string,
 ): string | undefined {
-  const steps = Object.entries(present(rows.type.properties[id]).steps);
-  const current = valueSql(rows, id);
-  if (isColumn(current)) return startsIndex(rows, current) ? 'true' : undefined;
-  const stored = new Set(rows.layout?.slots.map(({ digest }) => digest));
-  const last = steps.findLastIndex(([step]) => stored.has(lineageOf(rows.type, id, step).digest));
-  const column = valueSql(rows, id, steps[last]?.[0] ?? ORIGIN);
-  if (!startsIndex(rows, column)) return undefined;
-  const changed = changedRows(
-    rows,
-    column,
-    steps.slice(last + 1).map(([, step]) => step),
+  const index = indexBeneath(rows, id);
+  return (
+    index && (index.changed.length > 0 ? anyOf([test(index.column), ...index.changed]) : 'true')
   );
-  return changed && anyOf([test(column), ...changed]);
+}
+
+/** The same for a join, which reads the changed rows again for each object that it starts from. */
+export function joinSeekSql(rows: Rows, id: string, other: string): string | undefined {
+  const { changed = [] } = indexBeneath(rows, id) ?? {};
+  const beyondFew = `SELECT 1 FROM ${rows.table} ${rows.alias} WHERE ${anyOf(changed)} LIMIT 1 OFFSET ${FEW_ROWS}`;
+  if (changed.length > 0 && rows.store.number(beyondFew)) return undefined;
+  return seekSql(rows, id, (value) => `${value} = ${other}`);
 }

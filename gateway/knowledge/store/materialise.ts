@@ -29,8 +29,8 @@ function startLayout(store: Store, type: ObjectType): Layout {
   return { combined: true, slots: [], indexes: [] };
 }
 
-function storeKept(store: Store, rows: Building): void {
-  const { type, table, layout } = rows;
+function storeKept(rows: Building): void {
+  const { store, type, table, layout } = rows;
   const sql = computedKeptSql(rows);
   if (sql === 'true' || layout.keptColumn === keptDigest(type)) return;
   if (!layout.keptColumn) store.db.exec(`ALTER TABLE ${table} ADD kept INTEGER DEFAULT 1`);
@@ -39,8 +39,8 @@ function storeKept(store: Store, rows: Building): void {
 }
 
 /** A corrected value takes the slot of the one that it replaces, so only changed rows are written. */
-function storeValues(store: Store, rows: Building): void {
-  const { type, table, layout } = rows;
+function storeValues(rows: Building): void {
+  const { store, type, table, layout } = rows;
   const values = Object.values(type.properties).map((property) => ({
     digest: lineageOf(type, property.id).digest,
     sqlType: SQL_TYPES[property.type],
@@ -75,8 +75,8 @@ function indexName(table: string, columns: string[]): string {
   return `${table}_by_${columns.join('_')}`;
 }
 
-function storeIndexes(store: Store, rows: Building, ontology: Ontology): void {
-  const { type, table, layout } = rows;
+function storeIndexes(rows: Building, ontology: Ontology): void {
+  const { store, type, table, layout } = rows;
   const ends = Object.values(ontology.links).flatMap(({ from, to }) => [from, to]);
   const lists = [type.key, ...ends.filter((end) => end.type === type.id).map((e) => e.properties)];
   const wanted: string[][] = [];
@@ -118,11 +118,11 @@ export function materialise(store: Store, ontology: Ontology): void {
     const known = layoutOf(store, type);
     const before = JSON.stringify(known);
     const layout = known ?? startLayout(store, type);
-    const rows = { type, alias: 't', table: tableOf(type), layout };
+    const rows = { store, type, alias: 't', table: tableOf(type), layout };
     layouts(store).set(rows.table, layout);
-    storeKept(store, rows);
-    storeValues(store, rows);
-    storeIndexes(store, rows, ontology);
+    storeKept(rows);
+    storeValues(rows);
+    storeIndexes(rows, ontology);
     layout.counted = { kept: keptDigest(type), objects: countObjects(store, type) };
     // No version is made without checking its keys.
     layout.uniqueKey = valuesDigest(type, type.key);
