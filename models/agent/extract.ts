@@ -51,8 +51,12 @@ export async function extract(engine: Engine, text: string, properties: WantedPr
       { end: value },
       { text: '\n', next: () => [{ open: value }] },
     ];
+    // A value is not its own label.
+    const unlabelled = spans.filter(
+      ([span]) => !`${span} `.toLowerCase().startsWith(`${name} `.toLowerCase()),
+    );
     const syntax = [
-      ...oneOf(spans, ending),
+      ...oneOf(unlabelled, ending),
       { text: ' none', cost: NONE_COST, next: () => ending(null) },
     ];
     const opening = `${written}${name}:`;

@@ -1,4 +1,4 @@
-// Options: --model FILE, --set harbour, --every N (each Nth task), --rescues N, --out FILE.
+// Options: --model FILE, --set harbour, --every N (1 is all tasks), --rescues N, --out FILE.
 // With --toolcalls it checks the schema adapter on public cases instead.
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -14,6 +14,8 @@ import { toolCalls } from './agent/tool-calls.ts';
 import type { BenchRow } from './run.ts';
 
 const STOCK = path.join(import.meta.dirname, 'agent/stock-process.ts');
+/** The peer talks for several seconds a task, so a default run takes a sample. */
+const EVERY = 3;
 const text = { type: 'string' } as const;
 const options = {
   model: text,
@@ -24,7 +26,7 @@ const options = {
   toolcalls: { type: 'boolean' },
 } as const;
 
-/** Every task on one agent. The first launch fills whatever it caches, and the second is timed. */
+/** Every task on one agent, and then one more launch, which finds whatever that agent caches. */
 async function measure(model, set, mostRescues, modelEntry) {
   const folder = mkdtempSync(path.join(tmpdir(), 'sallyport-bench-'));
   let spokeMs;
@@ -66,7 +68,7 @@ export async function run(): Promise<BenchRow[]> {
   const whole = values.set === 'harbour' ? harbourTasks : libraryTasks;
   const set = {
     ...whole,
-    tasks: whole.tasks.filter((_, index) => index % (values.every ?? 1) === 0),
+    tasks: whole.tasks.filter((_, index) => index % (values.every ?? EVERY) === 0),
   };
   const ours = await measure(model, set, Number(values.rescues ?? 0));
   const stock = await measure(model, set, Number(values.rescues ?? 0), STOCK);
