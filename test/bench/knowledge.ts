@@ -9,6 +9,7 @@ import { bareImport, indexPlain, openPlain, shellImport } from './knowledge/peer
 import { QUERY_MIX } from './knowledge/query-mix.ts';
 import { writeSales } from './knowledge/sales.ts';
 import type { BenchRow } from './run.ts';
+import { under } from './under.ts';
 
 const IMPORT_RUNS = 3;
 const QUERY_RUNS = 5;
@@ -66,18 +67,6 @@ function against(name: string, ours: number, peer: number, times: number, slackM
     ratio: peer / ours,
     target,
     met: ours <= times * peer + slackMs,
-  };
-}
-
-function under(name: string, ours: number, limit: number, unit: string): BenchRow {
-  return {
-    name,
-    ours,
-    peer: null,
-    unit,
-    ratio: null,
-    target: `under ${limit} ${unit}`,
-    met: ours < limit,
   };
 }
 

@@ -77,7 +77,8 @@ function addRule(
   if (rules.length >= KNOWLEDGE_LIMITS.rulesPerProperty) {
     throw new SallyportError(
       'too_large',
-      `A property takes ${KNOWLEDGE_LIMITS.rulesPerProperty} such corrections at most. One map_values can hold many values.`,
+      `A property takes ${KNOWLEDGE_LIMITS.rulesPerProperty} such corrections at most. ` +
+        'One map_values can hold many values.',
     );
   }
   const { text, expression, becomes } = makeRule(asItStands(property), property, type);

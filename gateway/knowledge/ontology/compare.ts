@@ -8,7 +8,7 @@ import { keptDigest, lineageOf, rowsDigest, valuesDigest } from './lineage.ts';
 import { describeLink } from './links.ts';
 import { type Link, type ObjectType, present, type Property, sourcesOf } from './model.ts';
 import { agentAccess, type Scope } from './scope.ts';
-import { allOf, anyOf } from './sql.ts';
+import { allFilled, anyOf } from './sql.ts';
 import { countObjects, objectsSql, rowsOf, valueSql } from './value-sql.ts';
 
 const SAMPLES = 5;
@@ -151,9 +151,8 @@ function warnOfUnmatched({ after, found }: Sides, link: Link): void {
   const to = rowsOf(store, present(ontology.types[link.to.type]), 'b');
   const near = link.from.properties.map((id) => valueSql(from, id));
   const far = link.to.properties.map((id) => valueSql(to, id));
-  const whole = (values: string[]) => allOf(values.map((value) => `${value} IS NOT NULL`));
-  const dangles = `(${near.join()}) NOT IN (SELECT ${far.join()} ${objectsSql(to, whole(far))})`;
-  const unmatched = store.number(`SELECT count(*) ${objectsSql(from, whole(near), dangles)}`);
+  const dangles = `(${near.join()}) NOT IN (SELECT ${far.join()} ${objectsSql(to, allFilled(far))})`;
+  const unmatched = store.number(`SELECT count(*) ${objectsSql(from, allFilled(near), dangles)}`);
   if (unmatched === 0) return;
   const objects = `${counted(unmatched, 'object')} of ${from.type.name}`;
   found.warnings.push(`${objects} would link to nothing in ${to.type.name}.`);
@@ -202,6 +201,13 @@ export function compare(before: Scope, after: Scope, withSamples: boolean): Comp
   return found;
 }
 
+/** Of a type's key, and of each of its properties. */
+function digestsOf(type: ObjectType | undefined): Record<string, string> {
+  if (!type) return {};
+  const values = Object.keys(type.properties).map((id) => [id, valuesDigest(type, [id])] as const);
+  return { key: valuesDigest(type, type.key), ...Object.fromEntries(values) };
+}
+
 /**
  * The data that a comparison rests on, without reading it. Imported rows never change, so equal
  * digests mean an equal diff. A new name or description rests on no data.
@@ -210,14 +216,9 @@ export function dataCompared(before: Scope, after: Scope): string[] {
   const digests: string[] = [];
   for (const { was, now } of pairs(before.ontology.types, after.ontology.types)) {
     if (was === now) continue;
-    const ids = was && now ? pairs(was.properties, now.properties).map(({ id }) => id) : [];
-    const lists = [
-      (type: ObjectType) => type.key,
-      ...ids.map((id) => (type: ObjectType) => (type.properties[id] ? [id] : [])),
-    ];
-    for (const list of lists) {
-      const [from = '', to = ''] = [was, now].map((type) => type && valuesDigest(type, list(type)));
-      if (from !== to) digests.push(from, to);
+    const [from, to] = [digestsOf(was), digestsOf(now)];
+    for (const part of pairs(from, to)) {
+      if (part.was !== part.now) digests.push(part.was ?? '', part.now ?? '');
     }
   }
   for (const { was, now } of pairs(before.ontology.links, after.ontology.links)) {

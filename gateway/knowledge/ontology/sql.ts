@@ -33,6 +33,10 @@ export function anyOf(conditions: string[]): string {
   return joinBalanced(conditions, 'OR', 'false');
 }
 
+export function allFilled(values: string[]): string {
+  return allOf(values.map((value) => `${value} IS NOT NULL`));
+}
+
 export function isColumn(sql: string): boolean {
   return /^\w+\.\w+$/.test(sql);
 }

@@ -1,7 +1,7 @@
 import type { Comparison, QueryCondition } from '../../contract/knowledge/query.ts';
 import { type Expression, expressionSql } from '../ontology/expression.ts';
 import type { Hop } from '../ontology/links.ts';
-import { allOf, anyOf } from '../ontology/sql.ts';
+import { allFilled, allOf, anyOf } from '../ontology/sql.ts';
 import { valueSql } from '../ontology/value-sql.ts';
 import { filterExpression } from './comparison.ts';
 import {
@@ -37,9 +37,8 @@ function hasSomeSql(joins: Joins, near: Node, hops: Hop[], atEnd: (far: Node) =>
   // With no index, as on a branch, one pass collects the far values in place of a scan for each.
   const values = hop.far.properties.map((id) => valueSql(far, id));
   const own = hop.near.properties.map((id) => nodeValueSql(near, id));
-  const filled = (list: string[]) => list.map((value) => `${value} IS NOT NULL`);
-  const found = `SELECT ${values.join()} ${joinedSql(far, test.nodes, [...filled(values), test.sql])}`;
-  return allOf([...filled(own), `(${own.join()}) IN (${found})`]);
+  const found = `SELECT ${values.join()} ${joinedSql(far, test.nodes, [allFilled(values), test.sql])}`;
+  return allOf([allFilled(own), `(${own.join()}) IN (${found})`]);
 }
 
 const NEED_A_VALUE = [

@@ -49,7 +49,8 @@ function typeLines({ store, call }: WriteContext, tables: ImportedTable[]): Type
   const warnings = [
     removed > 0 && `${counted(removed, 'row')} of ${type.name} would be removed.`,
     conflicts > 0 &&
-      `${counted(conflicts, 'fix', 'fixes')} in ${type.name} would conflict with the new rows, whose values would show.`,
+      `${counted(conflicts, 'fix', 'fixes')} in ${type.name} would conflict with ` +
+        'the new rows, whose values would show.',
   ].filter((warning) => warning !== false);
   return { type, changes, diff, warnings, objects: added + changed + removed };
 }
