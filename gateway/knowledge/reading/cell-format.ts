@@ -11,3 +11,12 @@ export interface CellFormat {
   /** Completes a sentence that starts with the column's name. */
   note?: string;
 }
+
+export function isNumeric(type: ColumnType): boolean {
+  return type === 'integer' || type === 'number';
+}
+
+/** Whether values of the two types can be equal. */
+export function areAlike(a: ColumnType, b: ColumnType): boolean {
+  return a === b || (isNumeric(a) && isNumeric(b));
+}

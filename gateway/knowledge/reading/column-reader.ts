@@ -1,5 +1,5 @@
 import type { ColumnType, ReadingChoices } from '../../contract/knowledge/reading.ts';
-import type { CellFormat } from './cell-format.ts';
+import { areAlike, type CellFormat, isNumeric } from './cell-format.ts';
 import type { Value } from './content.ts';
 import { COMPACT_DATE, DATE_FORMATS, SERIAL_DATES } from './date-formats.ts';
 import { headerWords } from './header-words.ts';
@@ -110,7 +110,7 @@ export class ColumnReader {
     const rivals = values.filter((value) => value !== undefined);
     const isDisputed = this.candidates.some(
       ({ type }, index) =>
-        rivals[index] !== rivals[this.candidates.findIndex((other) => isAlike(other.type, type))],
+        rivals[index] !== rivals[this.candidates.findIndex((other) => areAlike(other.type, type))],
     );
     if (isDisputed && !this.disputed?.includes(',')) this.disputed = text;
   }
@@ -136,14 +136,6 @@ export class ColumnReader {
     this.nulls++;
     return null;
   }
-}
-
-function isAlike(a: ColumnType, b: ColumnType): boolean {
-  return a === b || (isNumeric(a) && isNumeric(b));
-}
-
-function isNumeric(type: ColumnType): boolean {
-  return type === 'integer' || type === 'number';
 }
 
 function parseCell(format: CellFormat, cell: Value | undefined, text: string): Value | undefined {

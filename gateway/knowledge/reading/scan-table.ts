@@ -1,4 +1,5 @@
 import type { ReadingChoices } from '../../contract/knowledge/reading.ts';
+import { isNumeric } from './cell-format.ts';
 import { ColumnReader, namesADate } from './column-reader.ts';
 import type { ProfiledColumn, RowSink, TableSummary } from './content.ts';
 import { SERIAL_DATES } from './date-formats.ts';
@@ -96,12 +97,7 @@ async function columnNotes(column: ColumnReader, grid: Grid): Promise<string[]> 
     notes.push(`In ${name}, marks such as n/a or #DIV/0! were read as empty: ${placeholders}.`);
   }
   const isSerial = (text: string) => SERIAL_DATES.some((serial) => serial.parse(text));
-  if (
-    /integer|number/.test(column.type) &&
-    namesADate(name) &&
-    sample.length > 0 &&
-    sample.every(isSerial)
-  ) {
+  if (isNumeric(column.type) && namesADate(name) && sample.length > 0 && sample.every(isSerial)) {
     notes.push(
       `${name} may hold a spreadsheet's serial numbers for dates. To convert them, choose the type date.`,
     );
