@@ -2,7 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { applyPatches, enablePatches, produceWithPatches } from 'immer';
 import { SallyportError } from '../../contract/errors.ts';
 import { problemIn } from './check.ts';
-import { type Ontology, stableId, type Step } from './model.ts';
+import { stepList } from './lineage.ts';
+import { onceEach, type Ontology, type Property, stableId, type Step } from './model.ts';
 import type { Scope } from './scope.ts';
 
 enablePatches();
@@ -48,13 +49,14 @@ function isStep(path: string[]): boolean {
   return path.length === 6 && path[4] === 'steps';
 }
 
+const objectOf = onceEach((step: Step) => ('fix' in step ? JSON.stringify(step.fix.match) : ''));
+
 /** Fixes to different objects do not bear on each other. All other steps of a property do. */
 function rivalsOf(ontology: Ontology, { path, was, now }: Patch): string {
-  const step = (now ?? was) as Step;
-  const steps = (valueAt(ontology, path.slice(0, -1)) ?? {}) as Record<string, Step>;
-  const rivals = Object.entries(steps).filter(
-    ([, other]) =>
-      'rule' in step || 'rule' in other || isDeepStrictEqual(step.fix.match, other.fix.match),
+  const object = objectOf((now ?? was) as Step);
+  const steps = valueAt(ontology, path.slice(0, -1)) as Property['steps'];
+  const rivals = stepList(steps).filter(
+    ([, other]) => object === '' || 'rule' in other || objectOf(other) === object,
   );
   return stableId(rivals.map(([id]) => id));
 }

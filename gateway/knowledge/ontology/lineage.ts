@@ -1,6 +1,7 @@
 import { type Expression, ORIGIN, type Reference, referencesIn } from './expression.ts';
 import {
   currentLoads,
+  type Fix,
   importedProperties,
   type ObjectType,
   onceEach,
@@ -19,9 +20,11 @@ export interface Lineage {
 /** A reference that no value answers: to something that is gone, or to itself. */
 export class BrokenReference extends Error {}
 
+export const stepList = onceEach((steps: Property['steps']) => Object.entries(steps));
+
 /** The property's steps up to and including `after`. */
 export function stepsUpTo(property: Property, after: string | undefined) {
-  const steps = Object.entries(property.steps);
+  const steps = stepList(property.steps);
   if (after === undefined) return steps;
   return steps.slice(0, steps.findIndex(([id]) => id === after) + 1);
 }
@@ -35,6 +38,18 @@ export function asItStands(property: Property): Reference {
 const knownLineages = onceEach<ObjectType['properties'], Map<string, Lineage | 'open'>>(
   () => new Map(),
 );
+
+const fixDigests = new WeakMap<Fix, { beneath: string; digest: string }>();
+
+/** A property may carry thousands of fixes, and each edit to it must not hash them all again. */
+function fixLineage(fix: Fix, { digest: beneath, inputs }: Lineage): Lineage {
+  let known = fixDigests.get(fix);
+  if (known?.beneath !== beneath) {
+    known = { beneath, digest: stableId(beneath, fix) };
+    fixDigests.set(fix, known);
+  }
+  return { digest: known.digest, inputs };
+}
 
 export function lineageOf(type: ObjectType, id: string, after?: string): Lineage {
   const known = knownLineages(type.properties);
@@ -69,11 +84,10 @@ export function lineageOf(type: ObjectType, id: string, after?: string): Lineage
   );
   for (const [stepId, step] of stepsUpTo(property, after)) {
     const beneath = lineage;
-    lineage = once(stepId, () =>
+    lineage =
       'rule' in step
-        ? expressionLineage(type, step.rule, beneath)
-        : { digest: stableId(beneath.digest, step.fix), inputs: beneath.inputs },
-    );
+        ? once(stepId, () => expressionLineage(type, step.rule, beneath))
+        : fixLineage(step.fix, beneath);
   }
   known.set(`${id} ${after}`, lineage);
   return lineage;
