@@ -6,7 +6,7 @@ import { Button } from '../components/button.tsx';
 import { Exact } from '../components/exact.tsx';
 import { Select } from '../components/fields.tsx';
 import { Empty, Loaded } from '../components/states.tsx';
-import { VirtualList } from '../components/virtual-list.tsx';
+import { ListAndDetail } from '../components/list-and-detail.tsx';
 import { call } from '../gateway/call.ts';
 import { useOperation } from '../gateway/use-operation.ts';
 import { usePages } from '../gateway/use-pages.ts';
@@ -48,7 +48,6 @@ interface EventsProps {
 }
 
 function Events({ filter, users, onSession }: EventsProps) {
-  const [chosen, setChosen] = useState<string>();
   const pages = usePages(['audit.list', filter], async ({ before, limit }) => {
     const page = { limit, before: before === undefined ? undefined : Number(before) };
     const { events } = await call('audit.list', { ...filter, ...page });
@@ -56,40 +55,30 @@ function Events({ filter, users, onSession }: EventsProps) {
   });
   return (
     <Loaded query={pages}>
-      {(items) => {
-        const shown = items.find(({ id }) => id === chosen) ?? items[0];
-        if (!shown) return <Empty icon={ScrollText} title="No event matches" />;
-        return (
-          <div className="split audit-split">
-            <div>
-              <VirtualList
-                label="Events"
-                items={items}
-                rowHeightPx={56}
-                selected={shown.id}
-                onSelect={setChosen}
-                onLoadMore={pages.loadMore}
-                textOf={({ named }) => describeEvent(named)}
-              >
-                {({ named }) => (
-                  <>
-                    <span className="truncate">
-                      <Exact>{describeEvent(named)}</Exact>
-                    </span>
-                    <span className="muted small truncate">
-                      <Exact>{describeActor(named.event.actor, users)}</Exact> ·{' '}
-                      {formatBriefly(named.event.at)}
-                    </span>
-                  </>
-                )}
-              </VirtualList>
-            </div>
-            <div>
-              <EventDetail key={shown.id} named={shown.named} {...{ users, onSession }} />
-            </div>
-          </div>
-        );
-      }}
+      {(items) => (
+        <ListAndDetail
+          key={JSON.stringify(filter)}
+          label="Events"
+          items={items}
+          rowHeightPx={56}
+          onLoadMore={pages.loadMore}
+          textOf={({ named }) => describeEvent(named)}
+          empty={<Empty icon={ScrollText} title="No event matches" />}
+          detail={({ named }) => <EventDetail {...{ named, users, onSession }} />}
+        >
+          {({ named }) => (
+            <>
+              <span className="truncate">
+                <Exact>{describeEvent(named)}</Exact>
+              </span>
+              <span className="muted small truncate">
+                <Exact>{describeActor(named.event.actor, users)}</Exact> ·{' '}
+                {formatBriefly(named.event.at)}
+              </span>
+            </>
+          )}
+        </ListAndDetail>
+      )}
     </Loaded>
   );
 }

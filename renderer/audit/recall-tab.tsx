@@ -1,5 +1,4 @@
 import { FileSearch, Undo2 } from 'lucide-react';
-import { useState } from 'react';
 import type { InputOf, ResultOf } from '../../gateway/contract/catalog.ts';
 import { OPERATORS } from '../../gateway/contract/roles.ts';
 import { StatusBadge } from '../components/badge.tsx';
@@ -11,7 +10,7 @@ import { Empty, Loaded } from '../components/states.tsx';
 import { Table } from '../components/table.tsx';
 import { TaskButton } from '../components/task-button.tsx';
 import { useShowMore } from '../components/use-show-more.tsx';
-import { VirtualList } from '../components/virtual-list.tsx';
+import { ListAndDetail } from '../components/list-and-detail.tsx';
 import { propose } from '../gateway/propose.ts';
 import { useHolds } from '../gateway/use-holds.ts';
 import { useOperation } from '../gateway/use-operation.ts';
@@ -86,52 +85,34 @@ function Recall({ kb, source, onSession }: InputOf<'recall.get'> & OnSession) {
 }
 
 export function RecallTab({ onSession }: OnSession) {
-  const [chosen, setChosen] = useState<string>();
+  const empty = (
+    <Empty icon={FileSearch} title="No agent has been shown a source yet">
+      If a document or table proves wrong or hostile, find here who saw it and what they changed.
+    </Empty>
+  );
   return (
     <Loaded query={useOperation('recall.sources', {})}>
-      {({ sources }) => {
-        const items = sources.map((item) => ({
-          ...item,
-          id: JSON.stringify([item.kb, item.source]),
-        }));
-        const shown = items.find(({ id }) => id === chosen) ?? items[0];
-        if (!shown) {
-          return (
-            <Empty icon={FileSearch} title="No agent has been shown a source yet">
-              If a document or table proves wrong or hostile, find here who saw it and what they
-              changed.
-            </Empty>
-          );
-        }
-        return (
-          <div className="split">
-            <div>
-              <VirtualList
-                label="Sources"
-                items={items}
-                rowHeightPx={56}
-                selected={shown.id}
-                onSelect={setChosen}
-                textOf={({ source }) => source}
-              >
-                {({ kb, source, sessions }) => (
-                  <>
-                    <strong className="truncate">
-                      <Exact>{source}</Exact>
-                    </strong>
-                    <span className="muted small truncate">
-                      <Exact>{kb}</Exact> · {formatCount(sessions, 'session')}
-                    </span>
-                  </>
-                )}
-              </VirtualList>
-            </div>
-            <div>
-              <Recall key={shown.id} {...shown} onSession={onSession} />
-            </div>
-          </div>
-        );
-      }}
+      {({ sources }) => (
+        <ListAndDetail
+          label="Sources"
+          items={sources.map((item) => ({ ...item, id: JSON.stringify([item.kb, item.source]) }))}
+          rowHeightPx={56}
+          textOf={({ source }) => source}
+          empty={empty}
+          detail={(item) => <Recall {...item} onSession={onSession} />}
+        >
+          {({ kb, source, sessions }) => (
+            <>
+              <strong className="truncate">
+                <Exact>{source}</Exact>
+              </strong>
+              <span className="muted small truncate">
+                <Exact>{kb}</Exact> · {formatCount(sessions, 'session')}
+              </span>
+            </>
+          )}
+        </ListAndDetail>
+      )}
     </Loaded>
   );
 }

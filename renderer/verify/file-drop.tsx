@@ -1,24 +1,26 @@
 import { FileCheck, FolderOpen } from 'lucide-react';
+import { useRef } from 'react';
 import { DropZone, FileTrigger, Text, type DropItem } from 'react-aria-components';
 import { Button } from '../components/button.tsx';
 import { showFailure } from '../components/toasts.tsx';
+import { filesIn, handlesIn } from './dropped-files.ts';
 import type { Dropped } from './use-reports.ts';
 
-async function filesIn(items: Iterable<DropItem> | AsyncIterable<DropItem>, folder = '') {
-  const files: Dropped[] = [];
-  for await (const item of items) {
-    if (item.kind === 'file') files.push({ file: await item.getFile(), name: folder + item.name });
-    if (item.kind !== 'directory') continue;
-    files.push(...(await filesIn(item.getEntries(), `${folder}${item.name}/`)));
-  }
-  return files;
-}
-
 export function FileDrop({ onFiles }: { onFiles: (files: Dropped[]) => void }) {
+  const handles = useRef<ReturnType<typeof handlesIn>>(undefined);
+
   function take(files: Dropped[]) {
     const visible = files.filter(({ file }) => !file.name.startsWith('.'));
     if (visible.length === 0) showFailure(new Error('There is no file in what you chose.'));
-    else onFiles(visible.sort((a, b) => a.name.localeCompare(b.name)));
+    onFiles(visible.sort((a, b) => a.name.localeCompare(b.name)));
+  }
+
+  async function takeDropped(items: DropItem[]) {
+    const offered = handles.current ?? items;
+    handles.current = undefined;
+    // The last verdict must not pass for that of a drop which could not be read.
+    onFiles([]);
+    take(await filesIn(await offered));
   }
 
   function takeChosen(list: FileList | null) {
@@ -26,10 +28,13 @@ export function FileDrop({ onFiles }: { onFiles: (files: Dropped[]) => void }) {
   }
 
   return (
-    <div data-own-drop>
+    <div
+      data-own-drop
+      onDropCapture={(event) => void (handles.current = handlesIn(event.dataTransfer))}
+    >
       <DropZone
         className="verify-drop"
-        onDrop={({ items }) => void filesIn(items).then(take, showFailure)}
+        onDrop={({ items }) => void takeDropped(items).catch(showFailure)}
       >
         <Text slot="label" className="grow">
           Drop a register, a log, a bundle or a folder of them here.

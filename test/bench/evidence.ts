@@ -1,11 +1,14 @@
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { parseArgs } from 'node:util';
 import { KB, openShop } from '../kernel/shop.ts';
 import { logFiller } from './evidence/fill-log.ts';
 import type { BenchRow } from './run.ts';
+import { under } from './under.ts';
 
-const EVENTS = 1_000_000;
+const { values } = parseArgs({ options: { events: { type: 'string' } }, strict: false });
+const EVENTS = Number(values.events ?? 1_000_000);
 const SMALL_LOG = 10_000;
 const SESSION_READS = 200;
 const ROUNDS = 3;
@@ -36,18 +39,6 @@ async function exportLog(shop, file) {
   await shop.run('audit.export', { path: file });
   delay.disable();
   return delay.percentile(99) / 1e6;
-}
-
-function alone(name, ours, unit, limit): BenchRow {
-  return {
-    name,
-    ours,
-    peer: null,
-    unit,
-    ratio: null,
-    target: `under ${limit} ${unit}`,
-    met: ours < limit,
-  };
 }
 
 export async function run(): Promise<BenchRow[]> {
@@ -87,14 +78,14 @@ export async function run(): Promise<BenchRow[]> {
       against('integrity pass from disk, against agent-governance-sdk in memory', 'integrity', 2),
       against('every check, with 1% approvals, against the same', 'full', 0.5),
       against('integrity pass, against only reading and hashing', 'integrity', 0.5, 'floor'),
-      alone('peak memory of either pass', peakMb, 'MB', 300),
-      alone(
-        'register export in a log of 1,000,000 events, over that in 10,000',
+      under('peak memory of either pass', peakMb, 300, 'MB'),
+      under(
+        `register export in a log of ${EVENTS} events, over that in ${SMALL_LOG}`,
         largeMs / smallMs,
-        'times',
         1.5,
+        'times',
       ),
-      alone('pause of the gateway during a log export, 99th percentile', pauseMs, 'ms', 10),
+      under('pause of the gateway during a log export, 99th percentile', pauseMs, 10, 'ms'),
     ];
   } finally {
     await shop.close();

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'vitest';
 import { KB, rename } from '../kernel/shop.ts';
@@ -59,14 +59,15 @@ test('an admin follows an action, recalls a source, exports a bundle and verifie
   await w.press('Export a bundle…');
   await w.tick('Attach the cards');
   await w.look('audit-bundle');
-  await w.answerFileDialog(file('bundle.jsonl'));
+  mkdirSync(file('visit'));
+  await w.answerFileDialog(file('visit/bundle.jsonl'));
   await w.press('Export…');
   await expect(w.page.getByText(/Saved \d+ events and 1 register/)).toBeVisible();
 
   await w.goTo('Verify');
   await w.look('verify-empty');
   const verifier = verifierOn(w.page);
-  await verifier.choose('Choose files…', file('bundle.jsonl'));
+  await verifier.drop(file('visit'));
   await expect(verifier.verdict).toContainText(/^Not verified\. No key was given/);
   await w.look('verify-no-key');
   await verifier.choose('Public key…', file('public.pem'));

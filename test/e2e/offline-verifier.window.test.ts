@@ -106,12 +106,7 @@ test('a register shows its checks, what was exposed, its timeline and its attach
 });
 
 test('a folder can be dropped on it', async () => {
-  const { x, y } = await page.locator('.verify-drop').boundingBox();
-  const devtools = await page.context().newCDPSession(page);
-  const data = { items: [], files: [path.dirname(files.log)], dragOperationsMask: 1 };
-  for (const type of ['dragEnter', 'dragOver', 'drop']) {
-    await devtools.send('Input.dispatchDragEvent', { type, x: x + 20, y: y + 20, data });
-  }
+  await verifier.drop(path.dirname(files.log));
   await expect(page.getByRole('heading', { name: '2 of 4 files verified' })).toBeVisible();
 });
 

@@ -18,7 +18,7 @@ export interface TrustOptions {
   acceptFork?: boolean;
 }
 
-const CHUNK_BYTES = 1024 * 1024;
+const CHUNK_BYTES = 256 * 1024;
 
 const readShortFile = (file: string) => readTextFile(file, EVIDENCE_LIMITS.bookBytes);
 

@@ -94,7 +94,7 @@ export function followStory(workspace: string, beginsLate: boolean) {
 
   function checks(): Check[] {
     const { approvals, preApproved, outcomes } = actions.counts;
-    const signed = `${counted(approvals, 'approval')}, each signed with the key of a person who may approve`;
+    const signed = `${counted(approvals, 'approval')} signed with the key of a person who may approve`;
     const underGrants = `, and ${counted(preApproved, 'run')} under signed pre-approvals`;
     return [
       passed('sequence', `No gap or repeat in ${counted(people.sessions.size, 'session')}.`),
