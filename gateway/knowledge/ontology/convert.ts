@@ -3,19 +3,12 @@ import type { CellFormat } from '../reading/cell-format.ts';
 import { ColumnReader } from '../reading/column-reader.ts';
 import type { Value } from '../reading/content.ts';
 
-export type Spelling = Pick<ReadingChoices, 'dateOrder' | 'decimalMark'>;
+export { areAlike, isNumeric } from '../reading/cell-format.ts';
 
-export function isNumeric(type: ColumnType): boolean {
-  return type === 'integer' || type === 'number';
-}
+export type Spelling = Pick<ReadingChoices, 'dateOrder' | 'decimalMark'>;
 
 export function isDate(type: ColumnType): boolean {
   return type === 'date' || type === 'datetime';
-}
-
-/** Whether values of the two types can be equal. */
-export function areAlike(a: ColumnType, b: ColumnType): boolean {
-  return a === b || (isNumeric(a) && isNumeric(b));
 }
 
 const knownFormats = new Map<string, CellFormat[]>();
