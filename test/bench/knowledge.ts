@@ -12,7 +12,8 @@ import type { BenchRow } from './run.ts';
 import { under } from './under.ts';
 
 const IMPORT_RUNS = 3;
-const QUERY_RUNS = 5;
+/** A quick query is repeated for about this long, as one pause would outweigh it. */
+const QUERY_BUDGET_MS = 150;
 
 /** A rename, and changes to values that the mix selects, filters, adds up and links by. */
 const DRAFT = [
@@ -119,8 +120,10 @@ async function measureQueries(size: string, kb, plain): Promise<BenchRow[]> {
         ),
       );
     assert.deepEqual(digits((await ask()).rows), digits(statements[0].all()), name);
+    const onceMs = await timeMs(() => statements.map((each) => each.all()));
+    const runs = Math.min(100, Math.max(5, QUERY_BUDGET_MS / onceMs));
     const [ours, drafted, peer] = await bestOf(
-      QUERY_RUNS,
+      runs,
       () => ask(),
       () => ask('draft'),
       () => statements.map((each) => each.all()),
