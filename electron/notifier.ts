@@ -11,6 +11,7 @@ const MESSAGES: Partial<Record<ActionStatus, string>> = {
 
 function messageFor(notice: Notice): string | undefined {
   if (notice.type === 'action') return MESSAGES[notice.status];
+  if (notice.type === 'alert') return 'A monitor has raised an alert.';
   const asked = notice.type === 'session' && notice.change === 'asked_for_preapproval';
   return asked ? 'An agent is asking for a pre-approval.' : undefined;
 }
@@ -31,7 +32,8 @@ export function createNotifier(
     const notification = new Notification({ title: 'Sallyport', body });
     notification.on('click', () => {
       bringForward(window);
-      showInbox();
+      // The page shows open alerts on every screen.
+      if (notice.type !== 'alert') showInbox();
     });
     shown.set(body, notification);
     notification.show();

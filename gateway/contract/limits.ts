@@ -190,6 +190,8 @@ export const SAVED_LIMITS = {
   scheduleTickMs: 20 * SECOND_MS,
   /** How long a read of alerts waits for the runs that are due. */
   catchUpWaitMs: 5 * SECOND_MS,
+  /** A run that finds a longer write under way, such as an import, is made again after it. */
+  lockWaitMs: 500,
   alertsPerPage: 1000,
   definitionsFileBytes: 32 * MB,
 } as const;

@@ -4,7 +4,11 @@ import type { Aggregate, Comparison, Query, QueryCondition } from '../contract/k
 
 /** How to write a value. A text that an agent may get leaves values out. */
 export type ShowValue = (value: Json) => string;
-export const quoteValue: ShowValue = (value) => JSON.stringify(value);
+
+/** A form gives a number as the text that was typed. */
+export function quoteValue(value: Json): string {
+  return typeof value === 'string' && /^-?\d+(\.\d+)?$/.test(value) ? value : JSON.stringify(value);
+}
 
 export const OPERATOR_WORDS: Record<Comparison['op'], string> = {
   eq: 'is',
@@ -29,6 +33,13 @@ export const AGGREGATE_WORDS: Record<Aggregate['fn'], string> = {
   avg: 'average',
   min: 'lowest',
   max: 'highest',
+};
+
+export const TILE_WORDS = {
+  table: 'Table',
+  number: 'Number',
+  bar: 'Bar chart',
+  line: 'Line chart',
 };
 
 export type Column = Exclude<NonNullable<Query['groupBy']>[number], string>;
@@ -92,7 +103,7 @@ function describeAggregate({ fn, property, as }: Aggregate): string {
 }
 
 /** All of a query, as one line that a person can check. */
-export function describeQuery(query: Query, show = quoteValue): string {
+export function describeQuery(query: Query, show: ShowValue = quoteValue): string {
   const { type, select = [], where = [], groupBy = [], aggregate = [], having = [] } = query;
   const sorts = (query.sort ?? []).map(({ by, direction }) =>
     direction === 'desc' ? `${by} descending` : by,

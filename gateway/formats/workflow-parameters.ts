@@ -1,5 +1,13 @@
 import { type Cell, isJsonObject, type Json, type JsonObject } from '../contract/json.ts';
-import { PARAMETER_KEY } from '../contract/knowledge/workflows.ts';
+import type { Operation } from '../contract/operation.ts';
+
+/** In a step's input, `{"$parameter": "name"}` stands for one whole value. */
+export const PARAMETER_KEY = '$parameter';
+
+/** The scope to run stands for the steps' scopes, so no step may need the scope to author. */
+export function mayBeStep({ kind, scope }: Pick<Operation, 'kind' | 'scope'>): boolean {
+  return kind === 'write' && scope === 'draft';
+}
 
 /** The parameter that a value of a step stands for, if it stands for one. */
 export function parameterIn(value: unknown): string | undefined {

@@ -99,7 +99,7 @@ export function createKnowledge(launch: Launch): Knowledge {
     apply,
     monitors,
     async read(step, call) {
-      if (step.operation === 'monitor.alerts') await monitors.caughtUp();
+      if (['monitor.alerts', 'monitor.list'].includes(step.operation)) await monitors.caughtUp();
       const options = { signal: call.signal, timeoutMs: KNOWLEDGE_LIMITS.queryMs };
       return pool.run('read', requestFor([step], call), options);
     },

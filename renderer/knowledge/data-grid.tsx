@@ -1,5 +1,5 @@
 import { ArrowDown, ArrowUp, ChevronDown, KeyRound } from 'lucide-react';
-import { type KeyboardEvent, useEffect, useId, useMemo, useState } from 'react';
+import { type KeyboardEvent, useEffect, useId, useMemo } from 'react';
 import { Button } from 'react-aria-components';
 import type { Row } from '../../gateway/contract/knowledge/query.ts';
 import type { ColumnType } from '../../gateway/contract/knowledge/reading.ts';
@@ -7,10 +7,16 @@ import { Exact } from '../components/exact.tsx';
 import { Menu, type MenuEntry } from '../components/menu.tsx';
 import { rowsMovedBy, rowWindow, scrolledTo, useViewport } from '../components/row-window.ts';
 import { layOutColumns, ROW_PX } from './grid-geometry.ts';
+import { GridRow } from './grid-row.tsx';
 
 export interface Sort {
   by: string;
   direction: 'asc' | 'desc';
+}
+
+export interface Cursor {
+  row: number;
+  column: number;
 }
 
 interface Props {
@@ -21,6 +27,9 @@ interface Props {
   /** The first rows, from which the columns get their widths. */
   sample: Row[];
   sort: Sort | undefined;
+  /** The cell that the cursor is in. */
+  active: Cursor;
+  onMove: (cursor: Cursor) => void;
   rowAt: (index: number) => Row | undefined;
   onRange: (range: { first: number; last: number }) => void;
   menuFor: (column: string) => MenuEntry[];
@@ -28,8 +37,6 @@ interface Props {
 }
 
 const SPARE_PX = 400;
-/** More than the widest column can show. */
-const CELL_CHARS = 120;
 const SORTS = { asc: 'ascending', desc: 'descending' } as const;
 
 /** Draws only the rows and columns in view, so a table of any size costs the same. */
@@ -40,6 +47,8 @@ export function DataGrid({
   total,
   sample,
   sort,
+  active,
+  onMove,
   rowAt,
   onRange,
   menuFor,
@@ -47,7 +56,7 @@ export function DataGrid({
 }: Props) {
   const { ref, view } = useViewport(ROW_PX);
   const activeId = useId();
-  const [active, setActive] = useState({ row: 0, column: 0 });
+
   const laidOut = useMemo(() => layOutColumns(columns, sample), [columns, sample]);
   const { heightPx, scale, topPx, shiftPx, first, last } = rowWindow(
     total,
@@ -58,10 +67,10 @@ export function DataGrid({
   useEffect(() => onRange({ first, last }), [onRange, first, last]);
 
   const width = laidOut.reduce((sum, { widthPx }) => sum + widthPx, 0);
-  const inView = laidOut.filter(
-    ({ leftPx, widthPx }) =>
-      leftPx + widthPx > view.left - SPARE_PX && leftPx < view.left + view.width + SPARE_PX,
-  );
+  const inView = useMemo(() => {
+    const [fromPx, toPx] = [view.left - SPARE_PX, view.left + view.width + SPARE_PX];
+    return laidOut.filter(({ leftPx, widthPx }) => leftPx + widthPx > fromPx && leftPx < toPx);
+  }, [laidOut, view.left, view.width]);
   const paddingLeft = inView[0]?.leftPx;
   const activeIsDrawn =
     active.row >= first &&
@@ -83,39 +92,23 @@ export function DataGrid({
     const row = Math.max(0, Math.min(total - 1, active.row + (rows ?? 0)));
     const column = laidOut[active.column + (sideways ?? 0)] ?? laidOut[active.column];
     if (!column) return;
-    setActive({ row, column: column.index });
+    onMove({ row, column: column.index });
     ref.current?.scrollTo({
       top: scrolledTo(topPx, view.height, row * ROW_PX, (row + 1) * ROW_PX) / scale,
       left: scrolledTo(view.left, view.width, column.leftPx, column.leftPx + column.widthPx),
     });
   }
 
-  function drawRow(rowIndex: number) {
-    const row = rowAt(rowIndex);
+  function drawRow(index: number) {
+    const activeColumn = index === active.row ? active.column : undefined;
     return (
-      <div
-        key={rowIndex}
-        role="row"
-        aria-rowindex={rowIndex + 2}
-        aria-busy={!row}
-        className="grid-row"
-        style={{ paddingLeft, top: rowIndex * ROW_PX + shiftPx }}
-      >
-        {inView.map(({ name, type, index, widthPx }) => (
-          <div
-            key={name}
-            role="gridcell"
-            aria-colindex={index + 1}
-            id={rowIndex === active.row && index === active.column ? activeId : undefined}
-            className={`grid-cell grid-${type}`}
-            style={{ width: widthPx }}
-            onMouseDown={() => setActive({ row: rowIndex, column: index })}
-            onDoubleClick={() => edit(rowIndex, index)}
-          >
-            <Exact>{String(row?.[name] ?? '').slice(0, CELL_CHARS)}</Exact>
-          </div>
-        ))}
-      </div>
+      <GridRow
+        key={index}
+        row={rowAt(index)}
+        columns={inView}
+        onPoint={onMove}
+        {...{ index, activeColumn, activeId }}
+      />
     );
   }
 
@@ -157,8 +150,15 @@ export function DataGrid({
           );
         })}
       </div>
-      <div role="rowgroup" className="grid-body" style={{ width, height: heightPx }}>
-        {Array.from({ length: last - first + 1 }, (_, offset) => drawRow(first + offset))}
+      <div
+        role="rowgroup"
+        className="grid-body"
+        style={{ width, height: heightPx }}
+        onDoubleClick={() => edit(active.row, active.column)}
+      >
+        <div style={{ translate: `0 ${first * ROW_PX + shiftPx}px` }}>
+          {Array.from({ length: last - first + 1 }, (_, offset) => drawRow(first + offset))}
+        </div>
       </div>
     </div>
   );

@@ -1,31 +1,16 @@
 import { useState } from 'react';
-import { SallyportError } from '../../gateway/contract/errors.ts';
-import type { Cell } from '../../gateway/contract/json.ts';
 import type { Change } from '../../gateway/contract/knowledge/changes.ts';
 import type { TypeShape } from '../../gateway/contract/knowledge/ontology.ts';
 import type { Row } from '../../gateway/contract/knowledge/query.ts';
-import type { ColumnType } from '../../gateway/contract/knowledge/reading.ts';
 import { FormDialog } from '../components/dialog.tsx';
 import { Select, TextField } from '../components/fields.tsx';
+import { typedValue } from './typed-value.ts';
 
 const TRUTHS = [
   { id: 'true', label: 'true' },
   { id: 'false', label: 'false' },
   { id: 'null', label: 'Empty' },
 ];
-
-function valueOf(typed: string, type: ColumnType | undefined): Cell {
-  if (type === 'boolean') return typed === 'true' || typed === 'false' ? typed === 'true' : null;
-  if (type === 'text') return typed === '' ? null : typed;
-  const text = typed.trim();
-  if (text === '') return null;
-  if (type !== 'integer' && type !== 'number') return text;
-  if (/^[-+]?\d+(\.\d+)?$/.test(text)) return Number(text);
-  throw new SallyportError(
-    'invalid_input',
-    'Type the number with digits and a point only, such as 1234.5.',
-  );
-}
 
 interface Props {
   type: TypeShape;
@@ -50,7 +35,7 @@ export function FixValueDialog({ type, row, property, consequence, correct, onCl
       type: type.name,
       object,
       property,
-      value: valueOf(typed, valueType),
+      value: typedValue(typed, valueType),
     });
   const field = { label: 'New value', description: consequence, onChange: setTyped };
   return (

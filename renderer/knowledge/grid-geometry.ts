@@ -14,3 +14,5 @@ export function layOutColumns<Column extends { name: string }>(
     return { ...column, index, widthPx, leftPx: rightPx - widthPx };
   });
 }
+
+export type GridColumn = ReturnType<typeof layOutColumns<{ name: string; type: string }>>[number];

@@ -18,16 +18,11 @@ import { submit } from '../gateway/call.ts';
 import { useTask } from '../gateway/use-task.ts';
 import { useWindowState } from '../gateway/window-state.ts';
 import { formatCount } from '../text/format.ts';
+import { VISIBILITIES } from './visibilities.ts';
 
 type CardColumn = CardTable['columns'][number];
 /** Makes a new card from this one, with other choices. Absent where the card cannot be edited. */
 type Edit = ((change: (input: ImportInput) => ImportInput) => void) | undefined;
-
-const VISIBILITIES = [
-  { id: 'visible', label: 'Visible' },
-  { id: 'masked', label: 'Masked' },
-  { id: 'hidden', label: 'Hidden' },
-] as const;
 
 const ANSWERS: Record<string, string> = {
   dmy: 'Day, month, year',

@@ -10,16 +10,23 @@ import { Screen } from '../components/screen.tsx';
 import { Loaded } from '../components/states.tsx';
 import { Tabs } from '../components/tabs.tsx';
 import { showFailure } from '../components/toasts.tsx';
+import { Dashboards } from '../dashboards/dashboards.tsx';
+import { sharingEntries } from '../definitions/sharing.ts';
 import { call } from '../gateway/call.ts';
 import { useHolds } from '../gateway/use-holds.ts';
 import { useOperation } from '../gateway/use-operation.ts';
+import { MonitorsLabel, Monitors } from '../monitors/monitors.tsx';
+import { Workflows } from '../workflows/workflows.tsx';
 import { BranchBar, BranchSwitcher } from './branch-bar.tsx';
 import { BranchChanges } from './branch-changes.tsx';
 import { pickAndImport } from './import-paths.ts';
 import { NoData } from './no-data.tsx';
+import { Ontology } from './ontology.tsx';
 import { chooseKb, useChosen, useKb } from './place.ts';
+import { Search } from './search.tsx';
 import { Sources } from './sources.tsx';
 import { Tables } from './tables.tsx';
+import { Versions } from './versions.tsx';
 
 const IMPORTS = [
   {
@@ -80,7 +87,13 @@ function Knowledgebase({ kb, names }: { kb: string; names: string[] }) {
 
   const tabs = [
     { id: 'tables', label: 'Tables', content: <Tables place={place} /> },
+    { id: 'ontology', label: 'Ontology', content: <Ontology place={place} /> },
+    { id: 'search', label: 'Search', content: <Search kb={kb} /> },
     { id: 'sources', label: 'Sources', content: <Sources kb={kb} /> },
+    { id: 'versions', label: 'Versions', content: <Versions kb={kb} /> },
+    { id: 'monitors', label: <MonitorsLabel kb={kb} />, content: <Monitors place={place} /> },
+    { id: 'dashboards', label: 'Dashboards', content: <Dashboards place={place} /> },
+    { id: 'workflows', label: 'Workflows', content: <Workflows place={place} /> },
     ...(branch === undefined
       ? []
       : [
@@ -95,7 +108,7 @@ function Knowledgebase({ kb, names }: { kb: string; names: string[] }) {
     <>
       <BranchSwitcher place={place} names={branches.map(({ name }) => name)} />
       {operator && (
-        <Menu entries={IMPORTS}>
+        <Menu entries={[...IMPORTS, ...sharingEntries(kb)]}>
           <Button icon={Download}>Import</Button>
         </Menu>
       )}

@@ -1,12 +1,24 @@
 import { create } from 'zustand';
 import { useOperation } from '../gateway/use-operation.ts';
+import type { Filter } from './filter-dialog.tsx';
 
-export type KnowledgeTab = 'tables' | 'sources' | 'changes';
+export type KnowledgeTab =
+  | 'tables'
+  | 'ontology'
+  | 'search'
+  | 'versions'
+  | 'sources'
+  | 'monitors'
+  | 'dashboards'
+  | 'workflows'
+  | 'changes';
 
 interface Chosen {
   kb?: string;
   branch?: string;
   type?: string;
+  /** Of the table that is showing. */
+  filters?: Filter[];
   tab: KnowledgeTab;
 }
 
@@ -25,7 +37,11 @@ export const useChosen = create<Chosen>(() => ({
 
 export function chooseKb(kb: string): void {
   localStorage.setItem(LAST_KB, kb);
-  useChosen.setState({ kb, branch: undefined, type: undefined, tab: 'tables' });
+  useChosen.setState({ kb, branch: undefined, type: undefined, filters: undefined, tab: 'tables' });
+}
+
+export function showTable(type: string, filters?: Filter[]): void {
+  useChosen.setState({ type, filters, tab: 'tables' });
 }
 
 /** The chosen knowledgebase if it exists, and otherwise the first. */

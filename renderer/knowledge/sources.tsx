@@ -8,6 +8,7 @@ import { useShowMore } from '../components/use-show-more.tsx';
 import { useOperation } from '../gateway/use-operation.ts';
 import { formatBytes, formatCount, formatInstant, humanise } from '../text/format.ts';
 import { NoData } from './no-data.tsx';
+import { SourceMenu } from './source-menu.tsx';
 
 function contentOf({ rows, passages }: Source): string {
   if (rows !== undefined) return formatCount(rows, 'row');
@@ -39,14 +40,19 @@ const COLUMNS: Column<Source>[] = [
   { header: 'Imported', kind: 'number', cell: ({ importedAt }) => formatInstant(importedAt) },
 ];
 
-function SourceTable({ sources }: { sources: Source[] }) {
+function SourceTable({ kb, sources }: { kb: string; sources: Source[] }) {
+  const menu: Column<Source> = {
+    header: 'Actions',
+    kind: 'actions',
+    cell: (source) => <SourceMenu kb={kb} source={source} />,
+  };
   const refusedFirst = sources.toSorted(
     (a, b) => Number(b.status === 'refused') - Number(a.status === 'refused'),
   );
   const { shown, more } = useShowMore(refusedFirst, 'file');
   return (
     <Page>
-      <Table label="Sources" columns={COLUMNS} rows={shown} rowKey={({ id }) => id} />
+      <Table label="Sources" columns={[...COLUMNS, menu]} rows={shown} rowKey={({ id }) => id} />
       {more}
     </Page>
   );
@@ -54,8 +60,8 @@ function SourceTable({ sources }: { sources: Source[] }) {
 
 export function Sources({ kb }: { kb: string }) {
   return (
-    <Loaded query={useOperation('source.list', { kb })}>
-      {({ sources }) => (sources.length ? <SourceTable sources={sources} /> : <NoData />)}
+    <Loaded query={useOperation('source.list', { kb, all: true })}>
+      {({ sources }) => (sources.length ? <SourceTable kb={kb} sources={sources} /> : <NoData />)}
     </Loaded>
   );
 }

@@ -4,7 +4,7 @@ import { VirtualList } from '../components/virtual-list.tsx';
 import { useOperation } from '../gateway/use-operation.ts';
 import { formatNumber } from '../text/format.ts';
 import { NoData } from './no-data.tsx';
-import { type Place, useChosen } from './place.ts';
+import { type Place, showTable, useChosen } from './place.ts';
 import { TypeTable } from './type-table.tsx';
 
 export function Tables({ place }: { place: Place }) {
@@ -12,7 +12,7 @@ export function Tables({ place }: { place: Place }) {
   const chosen = useChosen((state) => state.type);
   return (
     <Loaded query={ontology}>
-      {({ types }) => {
+      {({ types, links }) => {
         const type = types.find(({ name }) => name === chosen) ?? types[0];
         if (!type) return <NoData title="No tables yet" />;
         return (
@@ -23,7 +23,7 @@ export function Tables({ place }: { place: Place }) {
                 items={types.map(({ name, objects }) => ({ id: name, objects }))}
                 rowHeightPx={34}
                 selected={type.name}
-                onSelect={(type) => useChosen.setState({ type })}
+                onSelect={showTable}
                 textOf={({ id }) => id}
               >
                 {({ id, objects }) => (
@@ -39,7 +39,7 @@ export function Tables({ place }: { place: Place }) {
               </VirtualList>
             </div>
             <div>
-              <TypeTable key={type.name} place={place} type={type} />
+              <TypeTable key={type.name} {...{ place, type, links }} />
             </div>
           </div>
         );

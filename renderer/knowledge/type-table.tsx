@@ -1,7 +1,7 @@
-import { ArrowDownAZ, ArrowUpAZ, Eraser, KeyRound, Pencil } from 'lucide-react';
+import { ArrowDownAZ, ArrowUpAZ, Eraser, KeyRound, ListFilter, Pencil } from 'lucide-react';
 import { useState } from 'react';
 import type { Change } from '../../gateway/contract/knowledge/changes.ts';
-import type { TypeShape } from '../../gateway/contract/knowledge/ontology.ts';
+import type { LinkShape, TypeShape } from '../../gateway/contract/knowledge/ontology.ts';
 import type { Row } from '../../gateway/contract/knowledge/query.ts';
 import { OPERATORS } from '../../gateway/contract/roles.ts';
 import { ErrorCallout } from '../components/callout.tsx';
@@ -9,32 +9,53 @@ import type { MenuEntry } from '../components/menu.tsx';
 import { NameDialog } from '../components/name-dialog.tsx';
 import { Loaded } from '../components/states.tsx';
 import { showFailure } from '../components/toasts.tsx';
+import { call } from '../gateway/call.ts';
 import { propose } from '../gateway/propose.ts';
 import { useHolds } from '../gateway/use-holds.ts';
 import { useOperation } from '../gateway/use-operation.ts';
-import { formatCount } from '../text/format.ts';
-import { DataGrid, type Sort } from './data-grid.tsx';
+import { type Cursor, DataGrid, type Sort } from './data-grid.tsx';
+import { type Filter, FilterDialog } from './filter-dialog.tsx';
 import { FixValueDialog } from './fix-value-dialog.tsx';
-import type { Place } from './place.ts';
+import { type Place, showTable, useChosen } from './place.ts';
+import { TableToolbar } from './table-toolbar.tsx';
 import { pageOf, useRows } from './use-rows.ts';
 
-export function TypeTable({ place, type }: { place: Place; type: TypeShape }) {
+interface Props {
+  place: Place;
+  type: TypeShape;
+  links: LinkShape[];
+}
+
+export function TypeTable({ place, type, links }: Props) {
   const operator = useHolds(OPERATORS);
   const [wantedSort, setSort] = useState<Sort>();
   const [range, setRange] = useState({ first: 0, last: 0 });
+  const [active, setActive] = useState<Cursor>({ row: 0, column: 0 });
+  const [filtering, setFiltering] = useState<TypeShape['properties'][number]>();
   const [renaming, setRenaming] = useState<string>();
   const [fixing, setFixing] = useState<{ row: Row; property: string }>();
   // The column may have been renamed since.
-  const sort = type.properties.some(({ name }) => name === wantedSort?.by) ? wantedSort : undefined;
-  const query = { ...place, type: type.name, sort: sort && [sort] };
+  const propertyNamed = (wanted?: string) => type.properties.find(({ name }) => name === wanted);
+  const sort = propertyNamed(wantedSort?.by) && wantedSort;
+  const filters = (useChosen((state) => state.filters) ?? []).filter(({ property }) =>
+    propertyNamed(property),
+  );
+  const query = { ...place, type: type.name, sort: sort && [sort], where: filters };
   const firstPage = useOperation('ontology.query', pageOf(query, 0), { keepPrevious: true });
-  const { rowAt, error } = useRows(query, range.first, range.last);
+  const { rowAt, error } = useRows(query, range.first, Math.max(range.first, range.last));
 
   const correct = (change: Change) => propose('ontology.correct', { ...place, changes: [change] });
   const consequence =
     place.branch === undefined
       ? 'This changes main, so you will see a card first.'
       : `This changes only the branch ${place.branch}.`;
+
+  /** Tried first, so that a value which the column cannot hold is refused in the dialog. */
+  async function addFilter(filter: Filter) {
+    await call('ontology.query', { ...query, where: [filter], limit: 0 });
+    setActive({ ...active, row: 0 });
+    showTable(type.name, [...filters, filter]);
+  }
 
   function menuFor(property: string): MenuEntry[] {
     const start = (change: Change) => () => void correct(change).catch(showFailure);
@@ -49,6 +70,7 @@ export function TypeTable({ place, type }: { place: Place; type: TypeShape }) {
         icon: ArrowUpAZ,
         onAction: () => setSort({ by: property, direction: 'desc' }),
       },
+      { label: 'Filter…', icon: ListFilter, onAction: () => setFiltering(propertyNamed(property)) },
     ];
     if (!operator) return sorts;
     return [
@@ -71,19 +93,29 @@ export function TypeTable({ place, type }: { place: Place; type: TypeShape }) {
     <Loaded query={firstPage}>
       {({ rows, total, columns }) => (
         <>
+          <TableToolbar row={rowAt(active.row)} {...{ query, total, filters, links }} />
           <DataGrid
+            onMove={setActive}
             label={type.name}
             keys={type.key}
             sample={rows}
             onRange={setRange}
             onEdit={operator ? (row, property) => setFixing({ row, property }) : undefined}
-            {...{ columns, total, rowAt, sort, menuFor }}
+            {...{ columns, total, rowAt, sort, active, menuFor }}
           />
           <ErrorCallout error={error} />
-          <p className="grid-status muted small truncate">
-            {formatCount(total, 'row')}
-            {operator && total > 0 && ' · To correct a value, double-click it or press Enter'}
-          </p>
+          {operator && total > 0 && (
+            <p className="grid-status muted small truncate">
+              To correct a value, double-click it or press Enter.
+            </p>
+          )}
+          {filtering && (
+            <FilterDialog
+              property={filtering}
+              onFilter={addFilter}
+              onClose={() => setFiltering(undefined)}
+            />
+          )}
           {renaming !== undefined && (
             <NameDialog
               title={`Rename ${renaming}`}

@@ -2,7 +2,7 @@ import { Database, Table2 } from 'lucide-react';
 import type { MenuEntry } from '../components/menu.tsx';
 import { useOperation } from '../gateway/use-operation.ts';
 import { goTo } from '../shell/navigation.ts';
-import { chooseKb, useChosen, useKb } from './place.ts';
+import { chooseKb, showTable, useChosen, useKb } from './place.ts';
 
 /** The palette's ways into the data. */
 export function useKnowledgeCommands(): MenuEntry[] {
@@ -15,7 +15,7 @@ export function useKnowledgeCommands(): MenuEntry[] {
     label: `Open the table ${name}`,
     icon: Table2,
     onAction() {
-      useChosen.setState({ type: name, tab: 'tables' });
+      showTable(name);
       goTo('knowledge');
     },
   }));

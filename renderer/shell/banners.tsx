@@ -6,6 +6,7 @@ import { call } from '../gateway/call.ts';
 import { propose } from '../gateway/propose.ts';
 import { useHolds } from '../gateway/use-holds.ts';
 import { useOperation } from '../gateway/use-operation.ts';
+import { AlertBanners } from '../monitors/alert-banners.tsx';
 import { formatInstant } from '../text/format.ts';
 import { goTo } from './navigation.ts';
 
@@ -60,6 +61,7 @@ export function Banners() {
             : 'To add a second, sign out and choose “Use the recovery code”.'}
         </Callout>
       )}
+      <AlertBanners />
     </div>
   );
 }

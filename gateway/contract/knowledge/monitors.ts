@@ -143,6 +143,7 @@ export const monitorOperations = {
       .strictObject({
         kb,
         alerts: z.array(count).min(1).max(SAVED_LIMITS.alertsPerPage).optional().describe('By id'),
+        monitor: plainName.optional().describe("Only this one's"),
         through: count.optional().describe('Every open alert up to this id'),
       })
       .refine(

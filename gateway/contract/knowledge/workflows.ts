@@ -15,9 +15,6 @@ import {
   savedShape,
 } from './saved.ts';
 
-/** In a step's input, `{"$parameter": "name"}` stands for one whole value. */
-export const PARAMETER_KEY = '$parameter';
-
 export const parameter = z.strictObject({
   name: plainName,
   type: z.enum(['text', 'number', 'boolean', 'date', 'path']),
@@ -32,7 +29,7 @@ const procedure = z.strictObject({
     .array(step)
     .min(1)
     .max(GATE_LIMITS.planSteps)
-    .describe(`Writes, without "kb". Any value may be {"${PARAMETER_KEY}": "name"}`),
+    .describe('Writes, without "kb". Any value may be {"$parameter": "name"}'),
 });
 export type Procedure = z.infer<typeof procedure>;
 

@@ -1,12 +1,10 @@
 import { SallyportError } from '../../contract/errors.ts';
 import type { Tile } from '../../contract/knowledge/dashboards.ts';
-import { describeQuery, isGrouped } from '../../formats/query-wording.ts';
+import { describeQuery, isGrouped, TILE_WORDS } from '../../formats/query-wording.ts';
 import type { Kind } from '../definitions/kind.ts';
 import { isNumeric } from '../ontology/convert.ts';
 import type { OutputColumn } from '../query/plan.ts';
 import { planQuery } from '../query/run-query.ts';
-
-const KIND_WORDS = { table: 'Table', number: 'Number', bar: 'Bar chart', line: 'Line chart' };
 
 /** What the tile needs, if its query's columns do not suit it. */
 function unmetNeed({ kind, query }: Tile, columns: OutputColumn[]): string | undefined {
@@ -33,7 +31,7 @@ export const dashboardKind: Kind<Tile> = {
     ...Object.fromEntries(
       tiles.map(({ title, kind, query }) => [
         `Tile "${title}"`,
-        `${KIND_WORDS[kind]} of ${describeQuery(query, show)}`,
+        `${TILE_WORDS[kind]} of ${describeQuery(query, show)}`,
       ]),
     ),
   }),

@@ -42,10 +42,10 @@ function noneOf(list: keyof Origin, parameter: string): string {
     WHERE value IN (SELECT value FROM json_each(${parameter})))`;
 }
 
-/** The firings that a caller may see, given `restrictionsOf` its scope. */
+/** The firings of `@monitor`, or of all, that a caller may see, given `restrictionsOf` its scope. */
 const READABLE = `SELECT id FROM firing
   WHERE ${noneOf('sources', '@forbidden')} AND ${noneOf('deciding', '@closed')}
-    AND NOT (@isAgent AND cause = 'problem')`;
+    AND NOT (@isAgent AND cause = 'problem') AND monitor = coalesce(@monitor, monitor)`;
 
 function restrictionsOf(scope: Scope) {
   const { agent, forbiddenSources } = scope.view;
@@ -88,7 +88,7 @@ export const listAlerts: Read<'monitor.alerts'> = (input, context) => {
   const { monitor = null, open, limit = KNOWLEDGE_LIMITS.defaultRows, offset = 0 } = input;
   const scope = savedScope(context);
   const filter = { ...restrictionsOf(scope), monitor };
-  const where = `firing IN (${READABLE} AND monitor = coalesce(@monitor, monitor))
+  const where = `firing IN (${READABLE})
     ${open ? 'AND acknowledged_ms IS NULL' : ''}`;
   const page = scope.store
     .all<AlertRow>(
@@ -115,7 +115,7 @@ export const listAlerts: Read<'monitor.alerts'> = (input, context) => {
 };
 
 export const acknowledgeAlerts: Write<'monitor.acknowledge'> = {
-  run({ alerts = [], through = 0 }, context) {
+  run({ alerts = [], through = 0, monitor = null }, context) {
     const { store, call } = context;
     const { changes: acknowledged } = store.run(
       `UPDATE alert SET acknowledged_by = @by, acknowledged_ms = @nowMs
@@ -123,7 +123,7 @@ export const acknowledgeAlerts: Write<'monitor.acknowledge'> = {
          AND (id <= @through OR id IN (SELECT value FROM json_each(@ids)))`,
       {
         ...restrictionsOf(savedScope(context)),
-        ...{ by: call.requester, nowMs: call.nowMs, through, ids: JSON.stringify(alerts) },
+        ...{ by: call.requester, nowMs: call.nowMs, monitor, through, ids: JSON.stringify(alerts) },
       },
     );
     const description = `Acknowledge ${counted(acknowledged, 'alert')}.`;

@@ -1,5 +1,6 @@
 import { SallyportError } from '../../contract/errors.ts';
 import type { Watched } from '../../contract/knowledge/monitors.ts';
+import { SAVED_LIMITS } from '../../contract/limits.ts';
 import { describeThreshold } from '../../formats/query-wording.ts';
 import { savedOf, sourcesOfPart, wholeScope } from '../definitions/parts.ts';
 import type { Saved } from '../definitions/saved.ts';
@@ -115,10 +116,12 @@ function examine(store: Store, { monitor, nowMs, failure }: MonitorRun) {
   const due = saved && owed(store, saved, nowMs);
   if (!due) return undefined;
   const { watch, moment } = due;
-  const { version, ontology } = mainAt(store, failure ? Infinity : moment.version);
+  // One that fails twice running would spend as long again on each run that it has missed.
+  const skipsAhead = failure !== undefined && watch.problem !== null;
+  const { version, ontology } = mainAt(store, skipsAhead ? Infinity : moment.version);
   const scope = wholeScope(store, ontology);
   const { spec: watched, problem = failure } = openMonitor(scope, saved);
-  const survey = { scope, watched, nowMs: failure ? nowMs : moment.atMs };
+  const survey = { scope, watched, nowMs: skipsAhead ? nowMs : moment.atMs };
   const run = { name: saved.name, watch, version, atMs: survey.nowMs };
   if (problem) return { ...run, ...trouble(survey, saved, watch, problem) };
   try {
@@ -133,16 +136,17 @@ function examine(store: Store, { monitor, nowMs, failure }: MonitorRun) {
  * Makes the earliest run that a monitor is owed, and returns the sources of any alerts. It queries
  * on a snapshot, so no write waits for it, and stores its alerts and its progress together.
  */
-export function runMonitor(shelf: Shelf, run: MonitorRun): { sources?: number[] } {
+export function runMonitor(shelf: Shelf, run: MonitorRun): { sources?: number[]; isPutOff?: true } {
   const store = shelf.open(run.kb);
   const found = store.transact('read', () => examine(store, run));
   if (!found) return {};
   const { name, watch, version, atMs, fingerprint, problem, sighting, firing } = found;
-  return store.transact('write', () => {
+  const stored = store.writeUnlessBusy(SAVED_LIMITS.lockWaitMs, () => {
     if (findWatch(store, run.monitor)?.stamp !== watch.stamp) return {};
     saveWatch(store, { ...watch, checkedVersion: version, checkedMs: atMs, fingerprint, problem });
     if (sighting) saveSighting(store, run.monitor, sighting);
     if (firing) raise(store, { ...firing, monitor: name, version, atMs });
     return { sources: firing?.origin.sources };
   });
+  return stored ?? { isPutOff: true };
 }

@@ -38,18 +38,20 @@ export function createScheduler(pool: Pool, directory: string) {
 
   async function runDue(): Promise<void> {
     const { signal } = (halt = new AbortController());
-    const failed = new Set<string>();
+    // What is put off is still owed, so the next round tries it again.
+    const putOff = new Set<string>();
     while (host && !isClosed && !host.isStopped() && existsSync(directory)) {
       const due = await pool.run('dueMonitors', host.now(), { signal });
-      const runs = due.filter(({ monitor }) => !failed.has(monitor));
+      const runs = due.filter(({ kb, monitor }) => !putOff.has(kb) && !putOff.has(monitor));
       if (runs.length === 0) return;
       for (const run of runs) {
         try {
-          const { sources } = await runOne(run, signal);
+          if (putOff.has(run.kb)) continue;
+          const { sources, isPutOff } = await runOne(run, signal);
+          if (isPutOff) putOff.add(run.kb);
           if (sources) host.publish({ type: 'alert', kb: run.kb, sources });
         } catch (error) {
-          // It is still owed, so the next round tries again. The others must not wait for it.
-          failed.add(run.monitor);
+          putOff.add(run.monitor);
           warn(error);
         }
       }

@@ -2,7 +2,7 @@ import { SallyportError } from '../../contract/errors.ts';
 import type { Threshold, Watched } from '../../contract/knowledge/monitors.ts';
 import type { Query } from '../../contract/knowledge/query.ts';
 import { SAVED_LIMITS } from '../../contract/limits.ts';
-import { isGrouped } from '../../formats/query-wording.ts';
+import { columnName, isGrouped } from '../../formats/query-wording.ts';
 import { withColumns } from '../definitions/parts.ts';
 import { importedProperties, type ObjectType, present } from '../ontology/model.ts';
 import type { Scope } from '../ontology/scope.ts';
@@ -35,8 +35,14 @@ const PASSES: Record<Threshold['op'], (value: number, bound: number) => boolean>
 
 /** The query whose rows become alerts. A threshold with no aggregate is on the count. */
 export function answerQuery(scope: Scope, { query, threshold }: Watched): Query {
-  if (!threshold || isGrouped(query)) return withColumns(scope, query);
-  return { type: query.type, where: query.where, aggregate: [{ fn: 'count' }] };
+  if (isGrouped(query)) return query;
+  if (threshold) return { type: query.type, where: query.where, aggregate: [{ fn: 'count' }] };
+  // Whatever columns were chosen, an alert must say which object it is about.
+  const type = scope.type(query.type);
+  const { select = [] } = withColumns(scope, query);
+  const key = scope.properties(type).filter(({ id }) => type.key.includes(id));
+  const lacking = key.filter(({ name }) => select.every((column) => columnName(column) !== name));
+  return { ...query, select: [...lacking.map(({ name }) => name), ...select] };
 }
 
 export function watchesObjects({ query, threshold }: Watched): boolean {

@@ -1,5 +1,6 @@
 import { SallyportError } from '../../contract/errors.ts';
 import type { Aggregate } from '../../contract/knowledge/query.ts';
+import { columnName, spelledOut } from '../../formats/query-wording.ts';
 import { isNumeric } from '../ontology/convert.ts';
 import { type Expression, expressionSql, type Reference } from '../ontology/expression.ts';
 import { onRedactedText } from '../ontology/redaction.ts';
@@ -26,19 +27,17 @@ interface Measure extends Part {
 }
 
 function groupKeys({ query, joins, root }: Start): Part[] {
-  const spelled = (item: NonNullable<typeof query.groupBy>[number]) =>
-    typeof item === 'string' ? { property: item } : item;
-  const grouped = (query.groupBy ?? []).map(spelled);
+  const grouped = (query.groupBy ?? []).map(spelledOut);
   // Beside an aggregate, a selected property can only mean "for each of these".
   const selected = (query.select ?? [])
-    .map(spelled)
+    .map(spelledOut)
     .filter(({ property }) => grouped.every((key) => key.property !== property));
   return [...grouped, ...selected].map(({ property, by, as }, index) => {
     const value = parseFormula(property, joins.names(root));
     const { expression, type } = by ? applyFunction(by, [value]) : value;
     return {
       id: `g${index}`,
-      name: as ?? (by ? `${property}_${by}` : property),
+      name: columnName({ property, by, as }),
       text: property,
       type,
       fields: joins.fieldsIn(expression),
@@ -69,8 +68,8 @@ function measuredSql({ joins, root }: Start, expression: Expression, nodes: Node
 
 function measure(start: Start, aggregate: Aggregate, index: number): Measure {
   const { joins, root } = start;
-  const { fn, property: text, as } = aggregate;
-  const common = { id: `m${index}`, name: as ?? (text ? `${fn}_${text}` : fn), text, fn };
+  const { fn, property: text } = aggregate;
+  const common = { id: `m${index}`, name: columnName(aggregate), text, fn };
   const object = countedObject(start, aggregate);
   if (object) {
     const value = { sql: `${object.alias}.r`, nodes: [object], fields: [] };

@@ -3,6 +3,7 @@ import type { Cell } from '../../contract/json.ts';
 import type { Query, Row } from '../../contract/knowledge/query.ts';
 import type { Provenance } from '../../contract/labels.ts';
 import { KNOWLEDGE_LIMITS } from '../../contract/limits.ts';
+import { isGrouped } from '../../formats/query-wording.ts';
 import { toCell } from '../ontology/expression.ts';
 import { type ObjectType, sourcesOf } from '../ontology/model.ts';
 import type { Scope } from '../ontology/scope.ts';
@@ -34,8 +35,7 @@ export function planQuery(
   const joins = new Joins(scope);
   const root = joins.start(scope.type(query.type));
   const where = compileWhere(joins, root, query.where ?? [], nowMs);
-  const isGrouped = [query.groupBy, query.aggregate, query.having].some((list) => list?.length);
-  const plan = (isGrouped ? planGroups : planObjects)({ query, joins, root, where, nowMs });
+  const plan = (isGrouped(query) ? planGroups : planObjects)({ query, joins, root, where, nowMs });
   const columns = Object.fromEntries(plan.columns.map(({ name, fields }) => [name, fields]));
   if (Object.keys(columns).length < plan.columns.length) {
     throw new SallyportError(

@@ -100,6 +100,20 @@ export class Store {
     }
   }
 
+  /** For a write that can be left for later. Gives `undefined` if another holds the lock for long. */
+  writeUnlessBusy<Result>(waitMs: number, work: () => Result): Result | undefined {
+    const usualMs = Number(this.db.pragma('busy_timeout', { simple: true }));
+    this.db.pragma(`busy_timeout = ${waitMs}`);
+    try {
+      return this.transact('write', work);
+    } catch (error) {
+      if (error instanceof Database.SqliteError && error.code === 'SQLITE_BUSY') return undefined;
+      throw error;
+    } finally {
+      this.db.pragma(`busy_timeout = ${usualMs}`);
+    }
+  }
+
   /** Holds one snapshot across `work`. A process runs one job at a time, so none can join it. */
   async whileReading<Result>(work: () => Result | Promise<Result>): Promise<Result> {
     this.#begin('read');

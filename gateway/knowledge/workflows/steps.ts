@@ -6,7 +6,7 @@ import type { Parameter, Procedure } from '../../contract/knowledge/workflows.ts
 import { filePath } from '../../contract/names.ts';
 import type { Operation } from '../../contract/operation.ts';
 import { knowledgeOperations } from '../../contract/operations/knowledge.ts';
-import { fillParameters } from '../../formats/workflow-parameters.ts';
+import { fillParameters, mayBeStep } from '../../formats/workflow-parameters.ts';
 import { unknownName } from '../ontology/scope.ts';
 
 const TYPES: Record<Parameter['type'], { schema: z.ZodType<Cell>; example: Cell }> = {
@@ -71,8 +71,7 @@ export function checkSteps(procedure: Procedure): void {
   }
   for (const [index, { operation, input }] of fill(procedure, 'kb', values).entries()) {
     const entry = OPERATIONS.get(operation);
-    // The scope to run stands for the steps' scopes, so a step must not need the scope to author.
-    if (entry?.kind !== 'write' || entry.scope !== 'draft') {
+    if (!entry || !mayBeStep(entry)) {
       throw invalid(
         `Step ${index + 1} is ${operation}. A workflow holds writes to sources, the ontology, ` +
           'branches, monitors and dashboards, and none that is for people only.',

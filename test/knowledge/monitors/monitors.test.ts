@@ -58,10 +58,10 @@ describe('alerts', () => {
     expect(await alertsOf(kb, { monitor: 'Many' })).toMatchObject([{ values: { count: 4 } }]);
   });
 
-  test('an object alerts once, though a column follows a link to many', async () => {
+  test('an object alerts once and with its key, though its one column follows a link to many', async () => {
     const kb = await fixture.shop();
     const where = [{ property: 'Country', op: 'eq', value: 'Wales' }];
-    await enable(kb, 'Welsh', { type: 'Customers', where, select: ['Id', 'Orders.Freight'] });
+    await enable(kb, 'Welsh', { type: 'Customers', where, select: ['Orders.Freight'] });
     await kb.correct({
       kind: 'fix_object',
       type: 'Customers',

@@ -88,6 +88,18 @@ test('a run that dies before it commits is made again, and one that committed is
   expect(await alerted(kb)).toEqual(['glue', 'saws']);
 });
 
+test('a long write puts a run off, and is not taken for a fault of the monitor', async () => {
+  const { workspace, kb, directory } = await open(STOCK, asleep);
+  await enable(kb, 'Low', LOW);
+  await kb.correct(setStock(2, 1));
+  const shelf = new Shelf(directory);
+  shelf.open('stores').db.exec('BEGIN IMMEDIATE');
+  await workspace.restart(awake);
+  expect(await alertsOf(kb)).toEqual([]);
+  shelf.close();
+  expect(await alertsOf(kb)).toMatchObject([{ cause: 'match' }]);
+});
+
 test('it runs on its schedule, and catches up on each day that it missed', async () => {
   const rows = [1, 2, 3, 4, 9].map((days) => `${days},${dayFromNow(days)}`);
   const { workspace, kb, clock } = await open({ 'Jobs.csv': ['Job,Due', ...rows].join('\n') });

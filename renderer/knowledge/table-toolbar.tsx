@@ -1,0 +1,83 @@
+import { FileDown, Link2 } from 'lucide-react';
+import type { InputOf } from '../../gateway/contract/catalog.ts';
+import type { LinkShape } from '../../gateway/contract/knowledge/ontology.ts';
+import type { Row } from '../../gateway/contract/knowledge/query.ts';
+import { Button } from '../components/button.tsx';
+import { Chips } from '../components/chips.tsx';
+import { Menu } from '../components/menu.tsx';
+import { TaskButton } from '../components/task-button.tsx';
+import { showDone } from '../components/toasts.tsx';
+import { call } from '../gateway/call.ts';
+import { pickPath } from '../gateway/files.ts';
+import { formatCount } from '../text/format.ts';
+import { describeFilter, type Filter } from './filter-dialog.tsx';
+import { showTable } from './place.ts';
+
+type TableQuery = InputOf<'ontology.query'>;
+
+async function exportRows(query: TableQuery) {
+  const filters = [
+    { name: 'CSV', extensions: ['csv'] },
+    { name: 'Excel', extensions: ['xlsx'] },
+  ];
+  const suggestedName = `${query.type.replaceAll(/[\\/]/g, '-')}.csv`;
+  const path = await pickPath({ kind: 'new', title: 'Export these rows', suggestedName, filters });
+  if (!path) return;
+  const { rows } = await call('ontology.export', { ...query, path });
+  showDone(`Saved ${formatCount(rows, 'row')} as ${path}`);
+}
+
+/** Where a row leads, along each link in either direction. An empty value leads nowhere. */
+function waysFrom(type: string, row: Row, links: LinkShape[]) {
+  const ends = links.flatMap(({ from, to }) => [
+    { here: from, there: to },
+    { here: to, there: from },
+  ]);
+  return ends
+    .filter(({ here }) => here.type === type)
+    .map(({ here, there }) => ({
+      type: there.type,
+      filters: there.properties.map((property, index): Filter => ({
+        property,
+        op: 'eq',
+        value: row[here.properties[index] ?? ''] ?? null,
+      })),
+    }))
+    .filter(({ filters }) => filters.every(({ value }) => value !== null));
+}
+
+interface Props {
+  query: TableQuery;
+  total: number;
+  filters: Filter[];
+  links: LinkShape[];
+  /** The row that the cursor is in. */
+  row: Row | undefined;
+}
+
+export function TableToolbar({ query, total, filters, links, row }: Props) {
+  const ways = (row ? waysFrom(query.type, row, links) : []).map((way) => ({
+    label: `${way.type} where ${way.filters.map(describeFilter).join(' and ')}`,
+    onAction: () => showTable(way.type, way.filters),
+  }));
+  const keep = (kept: string[]) =>
+    showTable(
+      query.type,
+      filters.filter((filter) => kept.includes(describeFilter(filter))),
+    );
+  return (
+    <div className="table-toolbar row">
+      <span className="muted">{formatCount(total, 'row')}</span>
+      <Chips items={[...new Set(filters.map(describeFilter))]} onChange={keep} />
+      <span className="grow" />
+      <Menu entries={ways}>
+        <Button variant="quiet" icon={Link2} isDisabled={ways.length === 0}>
+          Follow a link
+        </Button>
+      </Menu>
+      <TaskButton variant="quiet" icon={FileDown} task={() => exportRows(query)}>
+        Export…
+      </TaskButton>
+    </div>
+  );
+}
