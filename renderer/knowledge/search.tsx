@@ -12,8 +12,10 @@ import { useOperation } from '../gateway/use-operation.ts';
 const HITS = 50;
 const AROUND = 2;
 
-function placeOf({ page, heading }: CitedPassage): string {
-  return [page && `Page ${page}`, heading].filter(Boolean).join(' · ');
+function placeOf({ page, heading, text }: CitedPassage): string {
+  // A section's first passage already starts with its heading.
+  const section = heading && !text.startsWith(heading) && heading;
+  return [page && `Page ${page}`, section].filter(Boolean).join(' · ');
 }
 
 /** The cited passage, marked, among its neighbours. */

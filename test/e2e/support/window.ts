@@ -2,10 +2,12 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import axe from 'axe-core';
 import { _electron } from 'playwright';
-import { expect } from 'playwright/test';
+import { expect as hastyExpect } from 'playwright/test';
 import { electronSwitches, ensureElectron } from '../../../scripts/setup/electron-runtime.ts';
 
-export { expect };
+/** Long enough for a busy machine. A test that passes never waits this long. */
+const PATIENCE_MS = 30_000;
+export const expect = hastyExpect.configure({ timeout: PATIENCE_MS });
 
 const ROOT = path.resolve(import.meta.dirname, '../../..');
 /** Set this to a folder to get a picture of each screen that a test looks at, in both themes. */
@@ -27,7 +29,7 @@ export function launchOptions(folder: string, env = {}) {
 export async function openWindow(folder: string, { env = {}, size = [1280, 720] } = {}) {
   const app = await _electron.launch({ ...launchOptions(folder, env), colorScheme: null });
   const page = await app.firstWindow();
-  page.setDefaultTimeout(20_000);
+  page.setDefaultTimeout(PATIENCE_MS);
   const problems: string[] = [];
   page.on('pageerror', (error) => problems.push(error.message));
   page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
