@@ -51,7 +51,11 @@ function Editor({ latest }: { latest: ResultOf<'policy.get'> }) {
         label="Views"
         tabs={[
           { id: 'edit', label: 'Settings and rules', content: form },
-          { id: 'check', label: 'Check', content: <CheckPage edits={edits} change={change} /> },
+          {
+            id: 'check',
+            label: 'Check',
+            content: <CheckPage key={latest.revision} edits={edits} change={change} />,
+          },
           { id: 'revisions', label: 'Revisions', content: <Revisions latest={latest} /> },
         ]}
       />
