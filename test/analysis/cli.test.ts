@@ -12,7 +12,7 @@ beforeAll(async () => {
     await open.run('kb.create', { name: 'shop' });
     await (await open.agent('shop')).run('source.list', { kb: 'shop' });
   });
-}, 30_000);
+});
 afterAll(() => workspace.close());
 
 test('check exits 0 when it holds, 1 when violated or incomplete, 2 on bad input', async () => {
@@ -37,7 +37,7 @@ test('check exits 0 when it holds, 1 when violated or incomplete, 2 on bad input
   });
   expect(broken).toMatchObject({ status: 2, stderr: expect.stringContaining('bad.yaml:2: rules') });
   expect([missing.status, unsaid.status]).toEqual([2, 2]);
-}, 60_000);
+});
 
 test('import writes a world that check reads, and never overwrites', async () => {
   const file = workspace.file(
@@ -56,7 +56,7 @@ test('import writes a world that check reads, and never overwrites', async () =>
   expect(
     (await policy('import', 'slack-scopes', workspace.file('scopes', 'chat:write'))).status,
   ).toBe(0);
-}, 60_000);
+});
 
 test('a draft can be checked, and its card shows the review', async () => {
   const out = path.join(workspace.folder, 'draft.json');
@@ -69,4 +69,4 @@ test('a draft can be checked, and its card shows the review', async () => {
   expect(stdout).toMatch(
     /Result: holds[^]*Nothing becomes newly possible[^]*none would be decided differently/,
   );
-}, 60_000);
+});

@@ -109,7 +109,7 @@ describe('on a real gate', () => {
       steps: [{ passed: true, outcome: 'It ran.' }],
     });
     expect(await replayOn(catalog)).toMatchObject({ confirmed: false });
-  }, 30_000);
+  });
 
   test('each operation is decided as the search says, and one not declared live leaves main alone', async () => {
     const changes = { intakeFolders: ['/no/such/intake'] };
@@ -143,7 +143,7 @@ describe('on a real gate', () => {
     const live = { ...traces[0], steps: steps.filter(isLive) };
     const replay = await replayTrace(live, policyWith(changes), () => openScratch({}));
     expect(replay.steps.filter(({ passed }) => !passed)).toEqual([]);
-  }, 30_000);
+  });
 
   test('a trace with an import, a clean read, a draft and then taint runs step by step', async () => {
     const changes = { intakeFolders: ['/no/such/intake'] };
@@ -171,5 +171,5 @@ describe('on a real gate', () => {
     const reordered = { ...trace, steps: [trace.steps[3], trace.steps[2]] };
     const refused = await replayTrace(reordered, policyWith(changes), () => openScratch({}));
     expect(refused.steps[1]).toEqual({ passed: false, outcome: 'It is awaiting_approval.' });
-  }, 30_000);
+  });
 });

@@ -27,7 +27,7 @@ beforeAll(async () => {
   await misled.run('branch.create', { kb: KB, name: 'before' });
   await misled.run('ontology.query', { kb: KB, type: 'People' });
   await cardFor('branch.create', { kb: KB, name: 'after' }, misled);
-}, 30_000);
+});
 afterAll(() => shop.close());
 
 test('a policy card shows the result, and the calls that would be decided differently', async () => {
@@ -107,7 +107,7 @@ test('a kept world is checked on its own card and on later ones', async () => {
   expect(report.invariants.at(-1).trace.replay.confirmed).toBe(true);
   await shop.run('action.undo', { id: card.id });
   expect(await shop.run('policy.get_world')).toEqual({ world: '' });
-}, 30_000);
+});
 
 test('the checker is not for agents', async () => {
   await expect(agent.call('policy.check')).rejects.toMatchObject({ code: 'denied' });
@@ -162,4 +162,4 @@ test('the gate answers while a search runs, and a shutdown ends the search', asy
     status: 'failed',
     error: { message: expect.stringContaining('did not finish') },
   });
-}, 30_000);
+});
