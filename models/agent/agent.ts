@@ -11,11 +11,11 @@ import { extract } from './extract.ts';
 import { resultOf, type Answer, type Gate } from './gate.ts';
 import { createMemory, type Memory } from './memory.ts';
 import { inputRequest, onKb } from './operation-input.ts';
-import { repairHint } from './repair-hint.ts';
+import { repairHint, type Repair } from './repair-hint.ts';
 import { replyGbnf } from './reply-gbnf.ts';
 import { openScene, type Scene } from './scene.ts';
 import { DOUBT_MARGIN, secondOpinion } from './second-opinion.ts';
-import { showAnswer, showName } from './show-answer.ts';
+import { showAnswer } from './show-answer.ts';
 import { vocabularyOf } from './vocabulary.ts';
 
 export interface Agent {
@@ -56,6 +56,7 @@ async function takeTurn(
   const request = memory.request();
   const submit = (step: Step) => gate.submit(onKb(turn.kb, step), { reason: request });
   let errors = 0;
+  let repair: Repair | undefined;
   let last: Answer | undefined;
 
   async function say(): Promise<void> {
@@ -116,13 +117,8 @@ async function takeTurn(
   for (let step = 0; step < DRAWER_LIMITS.stepsPerTurn; step++) {
     const hasResult = step > 0 || 'decision' in turn.cause;
     const words = vocabularyOf(scene.ontology, memory.typed());
-    const syntax = commandSyntax({
-      words,
-      request,
-      operations,
-      hasResult,
-      isRepeat: memory.hasTried,
-    });
+    const offer = { words, request, operations, hasResult, isRepeat: memory.hasTried };
+    const syntax = repair?.syntax ?? commandSyntax(offer);
     const budget = { maxTokens: COMMAND_TOKENS, margin: hasResult ? 0 : DOUBT_MARGIN, signal };
     const found = await engine.choose(scene.prompt(), syntax, budget);
     const doubt = { reader, mode: turn.mode, request, signal };
@@ -140,13 +136,9 @@ async function takeTurn(
     if (answer.error && (++errors > ERRORS_PER_TURN || answer.error.code === 'unauthenticated')) {
       throw new SallyportError(answer.error.code, answer.error.message);
     }
-    const hint =
-      best.value.kind === 'call' &&
-      (await repairHint(gate, onKb(turn.kb, best.value.step), answer));
-    if (hint) memory.hear(JSON.stringify(hint.value));
-    const repair =
-      hint && `No match. Try again where ${showName(hint.property)} is ${showName(hint.value)}`;
-    memory.add('user', repair || showAnswer(answer, scene.resultChars));
+    const called = best.value.kind === 'call' && { text: best.text, step: best.value.step };
+    repair = called ? await repairHint(gate, turn.kb, called, answer) : undefined;
+    memory.add('user', repair?.hint ?? showAnswer(answer, scene.resultChars));
   }
   const message = `The agent took ${DRAWER_LIMITS.stepsPerTurn} steps and did not finish. Ask for less at once.`;
   throw new SallyportError('budget_exhausted', message);

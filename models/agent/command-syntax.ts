@@ -37,6 +37,10 @@ const CHANGES_PER_ANSWER = 10;
 const SAY_COST = 5;
 const JSON_COST = 9;
 
+export function saySyntax(cost: number): Syntax<Command> {
+  return literal('say', () => [{ open: { kind: 'say' } }], cost);
+}
+
 export function commandSyntax({
   words,
   request,
@@ -125,6 +129,6 @@ export function commandSyntax({
       cost: JSON_COST,
       next: (): Syntax<Command> => [{ open: { kind: 'json', operation } }],
     })),
-    { text: 'say', cost: hasResult ? 0 : SAY_COST, next: () => [{ open: { kind: 'say' } }] },
+    ...saySyntax(hasResult ? 0 : SAY_COST),
   ];
 }
