@@ -30,6 +30,7 @@ function assemble(home: string, options: GatewayOptions) {
     ...options,
     wrapKnowledge: (plain) => wrapKnowledge(withExtraction(plain, () => drawer.extraction)),
   });
+  knowledge.discardAllBut(kernel.openActionIds());
   const drawer: Drawer = createDrawer({
     kernel,
     home,

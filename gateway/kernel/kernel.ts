@@ -113,6 +113,8 @@ export function createKernel(options: KernelOptions) {
       const { actor, owner, session } = core.actions.required(actionId);
       return { actionId, actor, session, user: core.users.named(core.users.nameOf(owner)) };
     },
+    /** Those that may yet run, or that wait for a person to say whether they did. */
+    openActionIds: core.actions.openIds,
     statusOf: (action: string) => core.actions.required(action).status,
     policy: () => core.policies.inForce(),
     asInForce: core.policies.asInForce,

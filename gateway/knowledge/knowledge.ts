@@ -10,7 +10,7 @@ import { createScheduler, type Scheduler } from './monitors/scheduler.ts';
 import { type Launch, ProcessEnded } from './processes/child.ts';
 import type { Request } from './processes/jobs.ts';
 import { cancelled, Pool } from './processes/pool.ts';
-import { stagingFolder } from './processes/staging-folder.ts';
+import { discardAllBut, stagingFolder } from './processes/staging-folder.ts';
 import { createWriteQueue } from './processes/write-queue.ts';
 
 export interface Knowledge extends Actuator {
@@ -22,6 +22,8 @@ export interface Knowledge extends Actuator {
   backup(directory: string): Promise<void>;
   /** Deletes expired branches. Call it only while the clock is trusted. */
   sweep(nowMs: number): Promise<void>;
+  /** A crash may come between an action's end and its `discard`. Call this before any other work. */
+  discardAllBut(actionIds: string[]): void;
   monitors: Pick<Scheduler, 'start' | 'hear'>;
   close(): Promise<void>;
 }
@@ -110,6 +112,7 @@ export function createKnowledge(launch: Launch): Knowledge {
     },
     discard: (actionId) =>
       rm(stagingFolder(launch.directory, actionId), { recursive: true, force: true }),
+    discardAllBut: (actionIds) => discardAllBut(launch.directory, actionIds),
     cell: (kb, field, row) => pool.run('cell', { kb, field, row }),
     backup: (directory) => pool.run('backUp', directory),
     sweep: (nowMs) => pool.run('sweep', nowMs),

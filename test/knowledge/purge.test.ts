@@ -69,3 +69,20 @@ test('a purge erases a document and a withdrawn table, which can then never come
   expect(['quokka', 'wombat'].filter(isOnDisk)).toEqual([]);
   await expect(fixture.undo(withdrawn)).rejects.toThrow(/purged/);
 });
+
+test('what a crash left staged goes at the next start, and a waiting card keeps its files', async () => {
+  const { workspace } = fixture;
+  const neverDiscarding = (knowledge) => ({ ...knowledge, discard: async () => {} });
+  await workspace.restart({ wrapKnowledge: neverDiscarding });
+  const kb = await fixture.kb({ 'Gone.csv': 'Animal\nnumbat\n' });
+  await kb.run('source.purge', { source: 'Gone.csv' });
+  await kb.card('source.import', { path: fixture.file('Dry.csv', 'A\nbilby\n') }, { dryRun: true });
+  const waiting = await kb.card('source.import', { path: fixture.file('Next.csv', 'B\ndingo\n') });
+  const words = ['numbat', 'bilby', 'dingo'];
+  expect(words.filter(isOnDisk)).toEqual(words);
+
+  await workspace.restart();
+  expect(words.filter(isOnDisk)).toEqual(['dingo']);
+  await fixture.approve(waiting);
+  expect(await kb.column('Next', 'B')).toEqual(['dingo']);
+});

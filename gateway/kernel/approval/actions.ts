@@ -77,6 +77,7 @@ export function createActions({ db, ...ledger }: Ledger, vault: Vault, notices: 
   const selectOpen = db.prepare<[ActionStatus], Row>(
     `SELECT record, manifest, seal ${open} AND status = ? ORDER BY position`,
   );
+  const selectOpenIds = db.prepare<[], string>(`SELECT id ${open}`).pluck();
   const selectOverdue = db
     .prepare<[number], string>(
       `SELECT id ${open} AND status = 'awaiting_approval' AND record ->> 'expiresMs' <= ?`,
@@ -147,6 +148,7 @@ export function createActions({ db, ...ledger }: Ledger, vault: Vault, notices: 
     },
     onKb: (kb: string) => selectByKb.all(kb).map(fromRow),
     open: (status: ActionStatus) => selectOpen.all(status).map(fromRow),
+    openIds: () => selectOpenIds.all(),
     overdue: (nowMs: number) => selectOverdue.all(nowMs),
     count: (status: ActionStatus, owner: string | null) =>
       countOpen.pluck().get({ status, owner }) ?? 0,
