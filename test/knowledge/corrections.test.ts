@@ -86,19 +86,55 @@ describe('each correction gives the same values on a branch and on main, and is 
   });
 });
 
-test('a retype counts the values that would not convert, and never guesses at one', async () => {
-  const kb = await fixture.kb({ 'T.csv': 'When\n01/02/2024\n25/02/2024\nsoon\n' });
-  const retype = { kind: 'retype_property', type: 'T', property: 'When', to: 'date' };
-  const { manifest } = await kb.card('ontology.correct', { changes: [retype] });
-  expect(manifest.warnings).toEqual([
-    '2 values of T.When would not convert to date, and would be empty.',
-  ]);
-  expect(manifest.preview.diff[1].samples.map(({ before }) => before)).toEqual([
-    '01/02/2024',
-    'soon',
-  ]);
-  await kb.correct({ ...retype, dateOrder: 'dmy' });
-  expect(await kb.column('T', 'When')).toEqual(['2024-02-01', '2024-02-25', null]);
+describe('a retype', () => {
+  const retype = (to, more) => ({ kind: 'retype_property', type: 'T', property: 'V', to, ...more });
+  const holding = (...values) =>
+    fixture.kb({ 'T.tsv': ['N\tV', ...values.map((each, at) => `${at}\t${each}`)].join('\n') });
+
+  test('counts the values that would not convert', async () => {
+    const kb = await holding('01/02/2024', '25/02/2024', 'soon');
+    const { manifest } = await kb.card('ontology.correct', { changes: [retype('date')] });
+    expect(manifest.warnings).toEqual([
+      '1 value of T.V would not convert to date, and would be empty.',
+    ]);
+    expect(manifest.preview.diff[1].samples.map(({ before }) => before)).toEqual(['soon']);
+  });
+
+  test.each([
+    ['date', ['01/02/2024', '25/02/2024'], ['2024-02-01', '2024-02-25']],
+    ['date', ['01/02/2024', '02/25/2024'], ['2024-01-02', '2024-02-25']],
+    ['number', ['1.250', '7.5'], [1.25, 7.5]],
+    ['number', ['1.250', '7,5'], [1250, 7.5]],
+    ['integer', ['1.250', '7.5'], [null, null]],
+  ])('to %s reads %j as its other values show', async (to, typed, values) => {
+    const kb = await holding(...typed, 'soon');
+    await kb.correct(retype(to));
+    expect(await kb.column('T', 'V')).toEqual([...values, null]);
+  });
+
+  test.each([
+    ['date', '01/02/2024', /dateOrder: "dmy" or "mdy"/, { dateOrder: 'mdy' }, '2024-01-02'],
+    ['number', '1,250', /decimalMark: "." or ","/, { decimalMark: '.' }, 1250],
+  ])('to %s asks about %s, on a branch too', async (to, typed, question, answer, value) => {
+    const kb = await holding(typed, 'soon');
+    await kb.run('branch.create', { name: 'b' });
+    await expect(kb.draft('b', retype(to))).rejects.toThrow(question);
+    await kb.correct(retype(to, answer));
+    expect(await kb.column('T', 'V')).toEqual([value, null]);
+  });
+
+  test("warns of the values in next week's file that it would leave empty", async () => {
+    const kb = await holding('5', 'many');
+    await kb.correct(retype('integer'));
+    const warnings = async (text, mode) => {
+      const path = fixture.file('next.csv', `N,V\n${text}`);
+      return (await kb.card('source.import', { path, into: 'T', mode })).manifest.warnings;
+    };
+    expect(await warnings('2,6\n3,\n', 'append')).toEqual([]);
+    expect(await warnings('2,6 kg\n3,7 kg\n', 'append')).toEqual([
+      '2 new values of T.V would not convert to integer, and would be empty.',
+    ]);
+  });
 });
 
 test('a card counts the objects that it touches', async () => {

@@ -255,6 +255,29 @@ describe("next week's file", () => {
     );
   });
 
+  test('is not appended twice, under any name', async () => {
+    const kb = await fixture.kb({ 'T.csv': 'Item,N\nsaw,1\n' });
+    const append = (name) =>
+      kb.run('source.import', { path: fixture.file(name, 'Item,N\nnail,2\n'), mode: 'append' });
+    await append('week 2.csv');
+    await expect(append('week 2 (1).csv')).rejects.toThrow(/already in T/);
+    expect(await kb.column('T', 'N')).toEqual([1, 2]);
+  });
+
+  test('is not blamed for a conflict that an earlier file raised', async () => {
+    const kb = await fixture.kb({ 'T.csv': 'Item,N\nsaw,1\n' }, [
+      { kind: 'set_key', type: 'T', properties: ['Item'] },
+      { kind: 'fix_object', type: 'T', object: { Item: 'saw' }, property: 'N', value: 5 },
+    ]);
+    const upsert = async (row) => {
+      const path = fixture.file('U.csv', `Item,N\n${row}\n`);
+      const card = await kb.card('source.import', { path, mode: 'upsert' });
+      await fixture.approve(card);
+      return card.manifest.preview.detail.files[0].tables[0].changes.conflicts;
+    };
+    expect([await upsert('saw,2'), await upsert('nail,3')]).toEqual([1, 0]);
+  });
+
   test('a fix carries over, and becomes a conflict when the source changes that value', async () => {
     const kb = await stock();
     const fix = (Id, value) => ({

@@ -24,6 +24,7 @@ import {
   summarise,
   typeIn,
 } from './correction.ts';
+import { settleSpelling } from './spelling.ts';
 
 /** A correction is worked out from an object's own values, so that it outlasts a re-import. */
 function ownNames(
@@ -135,11 +136,16 @@ export const valueCorrections: Corrections<
   | 'remove_property'
 > = {
   retype_property: (change, at) =>
-    addRule(at, change, (value, { name, type }) => ({
-      text: `Retype ${name} on ${change.type} from ${type} to ${change.to}`,
-      expression: conversion(value, type, change.to, change),
-      becomes: change.to,
-    })),
+    addRule(at, change, (value, property, type) => {
+      // A refusal below would say something of text that an agent may not take apart.
+      assertNothingToRedact(at.scope, type, conversion(value, property.type, change.to));
+      const spelling = settleSpelling(at.scope.store, type, property, change);
+      return {
+        text: `Retype ${property.name} on ${change.type} from ${property.type} to ${change.to}`,
+        expression: conversion(value, property.type, change.to, spelling),
+        becomes: change.to,
+      };
+    }),
 
   map_values: (change, at) =>
     addRule(at, change, (value, { name, type }) => {

@@ -8,6 +8,7 @@ import { counted, listed } from '../wording.ts';
 import { countChanges } from './count-changes.ts';
 import type { ImportedFile } from './import-file.ts';
 import type { ImportedTable } from './import-table.ts';
+import { conversionWarnings } from './unconverted.ts';
 
 interface TypeLines {
   type: ObjectType;
@@ -31,7 +32,9 @@ function typeLines({ store, call }: WriteContext, tables: ImportedTable[]): Type
   const { added, changed, removed } = isAppend
     ? { added: rows, changed: 0, removed: 0 }
     : countChanges(store, was, type);
-  const conflicts = conflictingFixes(store, type).length;
+  const known = new Set(conflictingFixes(store, was).map(({ step }) => step));
+  const conflicts = conflictingFixes(store, type).filter(({ step }) => !known.has(step)).length;
+  const replaces = tables.some((table) => table.card.mode === 'replace');
   const changes = { added, changed, removed, conflicts };
   const had = countObjects(store, was);
   const diff = {
@@ -41,7 +44,6 @@ function typeLines({ store, call }: WriteContext, tables: ImportedTable[]): Type
   };
   // Whether rows differ depends on masked and hidden columns too, so an agent is not told.
   if (call.view.agent) {
-    const replaces = tables.some((table) => table.card.mode === 'replace');
     const warnings = replaces ? [`Every row of ${type.name} would be replaced.`] : [];
     return { type, changes, diff, warnings, objects: rows + (replaces ? had : 0) };
   }
@@ -51,6 +53,7 @@ function typeLines({ store, call }: WriteContext, tables: ImportedTable[]): Type
     conflicts > 0 &&
       `${counted(conflicts, 'fix', 'fixes')} in ${type.name} would conflict with ` +
         'the new rows, whose values would show.',
+    ...conversionWarnings(store, replaces ? undefined : was, type),
   ].filter((warning) => warning !== false);
   return { type, changes, diff, warnings, objects: added + changed + removed };
 }

@@ -3,7 +3,7 @@ import type { ImportInput, ImportMode } from '../../contract/knowledge/sources.t
 import type { WriteContext } from '../handler.ts';
 import { checkKeys } from '../ontology/check.ts';
 import type { Edit } from '../ontology/edit.ts';
-import { type Ontology, sourcesOf } from '../ontology/model.ts';
+import { type ObjectType, type Ontology, present, sourcesOf } from '../ontology/model.ts';
 import type { Scope } from '../ontology/scope.ts';
 import { labelIndex } from '../store/labels.ts';
 import { readerLoosenings, strictestReaders, trustWarning } from './choose-labels.ts';
@@ -72,6 +72,16 @@ function namesakes({ context, start }: Importing, file: StagedFile): number[] {
   throw new SallyportError('conflict', 'It has already been imported, and has not changed since.');
 }
 
+/** With no key to repeat, a second append of the same bytes would double its rows unnoticed. */
+function assertNotAppended({ context }: Importing, file: StagedFile, type: ObjectType): void {
+  const isIn = context.store.number(
+    'SELECT 1 FROM source WHERE sha256 = ? AND id IN (SELECT value FROM json_each(?))',
+    file.sha256,
+    JSON.stringify(sourcesOf(type).filter((id) => id !== file.source)),
+  );
+  if (isIn) throw new SallyportError('conflict', `Its rows are already in ${type.name}.`);
+}
+
 function importReadFile(importing: Importing, file: StagedFile): ImportedFile {
   const { context, input, start } = importing;
   const choices = choicesFor(input, file.file);
@@ -102,6 +112,8 @@ function importReadFile(importing: Importing, file: StagedFile): ImportedFile {
     let mode: ImportMode | undefined = targets[index] && (choices.mode ?? 'replace');
     // Files that replace a type together: the first clears it, and the rest join the first.
     if (like && mode === 'replace' && filled.has(like.id)) mode = 'append';
+    if (like && mode === 'append' && table.rows > 0)
+      assertNotAppended(importing, file, present(ontology.types[like.id]));
     const imported = importTable({
       context,
       input,
