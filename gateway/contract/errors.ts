@@ -69,6 +69,18 @@ export function fromRefusal({ error, id }: Refusal): SallyportError {
   return new SallyportError(error.code, error.message, { actionId: id });
 }
 
+type Issue = z.core.$ZodIssue;
+
+/** Zod says only "Invalid input" of a union. The form that comes nearest says what to change. */
+function nearestIssues(issue: Issue): Issue[] {
+  if (issue.code !== 'invalid_union') return [issue];
+  const isOtherKind = ({ code, path }: Issue) => code === 'invalid_type' && path.length === 0;
+  const forms = issue.errors.filter((issues) => !issues.some(isOtherKind));
+  const [nearest] = forms.toSorted((a, b) => a.length - b.length);
+  if (!nearest) return [issue];
+  return nearest.flatMap((each) => nearestIssues({ ...each, path: [...issue.path, ...each.path] }));
+}
+
 /** Parses a stranger's value, or throws `invalid_input` naming the fields that are wrong. */
 export function parseInput<Schema extends z.ZodType>(
   schema: Schema,
@@ -78,6 +90,8 @@ export function parseInput<Schema extends z.ZodType>(
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues
+    .slice(0, 5)
+    .flatMap(nearestIssues)
     .slice(0, 5)
     .map(({ path, message }) => (path.length ? `${z.core.toDotPath(path)}: ${message}` : message));
   throw new SallyportError('invalid_input', `${subject} is not valid. ${problems.join('; ')}`);

@@ -153,6 +153,25 @@ test('resolves a name or a key to objects', async () => {
   expect(await resolve('nobody')).toEqual([]);
 });
 
+test('resolves a name that spans properties, or is typed without its accents', async () => {
+  const kb = await fixture.kb({
+    'Staff.csv': 'Last,First,Town\nLee,Ann,Orléans\nLee,Bo,York\nRay,Ann,York\n',
+  });
+  const resolve = async (text) => (await kb.run('ontology.resolve', { text })).matches;
+  expect(await resolve('ann lee')).toMatchObject([{ property: 'First, Last', value: 'Ann Lee' }]);
+  expect(await resolve('Lee, Bo')).toMatchObject([{ value: 'Lee Bo' }]);
+  expect(await resolve('orleans')).toMatchObject([{ property: 'Town', value: 'Orléans' }]);
+  expect(await resolve('Bo Ray')).toEqual([]);
+});
+
+test.each([
+  [{ where: [{ property: 'Name', op: '=', value: 'x' }] }, /where\[0\]\.op: .*"eq"/],
+  [{ where: [{ any: [{ link: 'Orders', has: 'any' }] }] }, /where\[0\]\.any\[0\]\.has: .*"some"/],
+  [{ groupBy: [{ property: 'Name', by: 'decade' }] }, /groupBy\[0\]\.by: .*"month"/],
+])('names the part of %j that is wrong', async (more, cause) => {
+  await expect(shop.query('Customers', more)).rejects.toThrow(cause);
+});
+
 test('profiles a property', async () => {
   expect(await shop.run('ontology.profile', { type: 'Lines', property: 'Price' })).toEqual({
     type: 'number',

@@ -49,6 +49,7 @@ export const FUNCTIONS = {
   concat: (args) => `nullif(${named('concat')(args)}, '')`,
   length: named('length'),
   lower: named('lower_text'),
+  fold: named('fold_text'),
   upper: named('upper_text'),
   trim: named('trim_text'),
   replace: (args) => `nullif(${named('replace')(args)}, '')`,
@@ -74,9 +75,15 @@ function onText<Rest extends unknown[]>(
     text === null ? null : change(text, ...rest) || null;
 }
 
+/** Without case or accents. */
+export function foldText(text: string): string {
+  return text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
+}
+
 /** SQLite's own text functions know only ASCII. */
 const IN_JAVASCRIPT = {
   lower_text: onText((text) => text.toLowerCase()),
+  fold_text: onText(foldText),
   upper_text: onText((text) => text.toUpperCase()),
   trim_text: onText((text) => text.replace(/[^\S\n]+/g, ' ').trim()),
   redact_text: onText((text) => replaceSpans(text, findSensitive(text), () => '[redacted]')),

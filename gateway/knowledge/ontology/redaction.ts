@@ -17,6 +17,7 @@ const TAKES_TEXT_APART: FunctionName[] = [
   'convert',
   'trim',
   'lower',
+  'fold',
   'upper',
   'length',
   'like',

@@ -8,6 +8,7 @@ import {
   type Reference,
   toCell,
 } from '../ontology/expression.ts';
+import { foldText } from '../ontology/functions.ts';
 import { type ObjectType, present, type Property } from '../ontology/model.ts';
 import { onRedactedText } from '../ontology/redaction.ts';
 import type { Scope } from '../ontology/scope.ts';
@@ -19,6 +20,8 @@ import { textSearch } from './comparison.ts';
 import { provenanceOf } from './run-query.ts';
 
 const DEFAULT_MATCHES = 10;
+/** Names stand at the left of a table. */
+const NAMING_PROPERTIES = 12;
 const RANKS = ['exact', 'prefix', 'partial'] as const;
 
 interface Candidate {
@@ -65,7 +68,7 @@ function testsFor(property: Property, text: string): [Expression, Expression] {
   return [textSearch(subject, 'contains', text), rank];
 }
 
-function candidatesIn(scope: Scope, type: ObjectType, text: string, limit: number): Candidate[] {
+function searchOf(scope: Scope, type: ObjectType) {
   const rows = rowsOf(scope.store, type);
   const fieldsOf = ({ property }: Reference) => scope.fields(type, property);
   const sql = (expression: Expression) =>
@@ -77,6 +80,11 @@ function candidatesIn(scope: Scope, type: ObjectType, text: string, limit: numbe
     (id) => `${literalSql(`${present(type.properties[id]).name} = `)} || ${valueSql(rows, id)}`,
   );
   const keySql = keyParts.join(` || ', ' || `) || 'NULL';
+  return { rows, sql, key, keySql };
+}
+
+function byWholeText(scope: Scope, type: ObjectType, text: string, limit: number): Candidate[] {
+  const { rows, sql, key, keySql } = searchOf(scope, type);
   return searched(scope, type).flatMap((property, position) => {
     const [test, rank] = testsFor(property, text);
     const value = valueSql(rows, property.id);
@@ -100,6 +108,42 @@ function candidatesIn(scope: Scope, type: ObjectType, text: string, limit: numbe
   });
 }
 
+/** A name may be spread over properties, as first and last names are, or be typed with no accents. */
+function byWords(scope: Scope, type: ObjectType, text: string, limit: number): Candidate[] {
+  const { rows, sql, key, keySql } = searchOf(scope, type);
+  const words = foldText(text).match(/[\p{L}\p{N}]+/gu) ?? [];
+  const properties = searched(scope, type)
+    .filter((property) => property.type === 'text')
+    .slice(0, NAMING_PROPERTIES);
+  if (words.length === 0 || properties.length === 0) return [];
+  const parts = properties.flatMap(({ id }): Expression[] => [
+    { value: ' ' },
+    { property: id, type: 'text' },
+  ]);
+  const folded = call('fold', call('concat', ...parts));
+  const test = call('all', ...words.map((word) => call('like', folded, { value: `%${word}%` })));
+  // As they were searched: which property holds a word must say nothing of redacted text.
+  const values = properties.map(({ id }) => sql(call('concat', { property: id, type: 'text' })));
+  const found = scope.store.arrays<[string | null, ...(string | null)[]]>(
+    `SELECT ${keySql}, ${values.join()} ${objectsSql(rows, sql(test))} LIMIT ${limit}`,
+  );
+  return found.map(([keyText, ...texts]) => {
+    const places = words.map((word) =>
+      texts.findIndex((each) => foldText(each ?? '').includes(word)),
+    );
+    const naming = [...new Set(places)].filter((place) => place >= 0);
+    const named = naming.map((place) => present(properties[place]));
+    const value = naming.map((place) => texts[place]).join(' ');
+    const property = named.map(({ name }) => name).join(', ');
+    return {
+      match: { type: type.name, key: keyText, property, value, match: 'partial' },
+      order: [value.length, Math.max(...naming)],
+      type,
+      fields: [...named.map(({ id }) => id), ...key].flatMap((id) => scope.fields(type, id)),
+    };
+  });
+}
+
 function byOrder(a: Candidate, b: Candidate): number {
   return a.order.map((place, index) => place - present(b.order[index])).find(Boolean) ?? 0;
 }
@@ -109,8 +153,10 @@ export const resolveName: Read<'ontology.resolve'> = (input, context) => {
   const scope = scopeOn(context, input.branch);
   const types = input.type === undefined ? scope.types() : [scope.type(input.type)];
   const seen = new Set<string>();
-  const best = types
-    .flatMap((type) => candidatesIn(scope, type, text.trim() || text, limit))
+  const search = (by: typeof byWords) =>
+    types.flatMap((type) => by(scope, type, text.trim() || text, limit));
+  const whole = search(byWholeText);
+  const best = (whole.length > 0 ? whole : search(byWords))
     .sort(byOrder)
     .filter(({ match, type }) => {
       const object = `${type.id} ${match.key}`;
