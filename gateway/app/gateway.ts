@@ -58,8 +58,8 @@ function assemble(home: string, options: GatewayOptions) {
   kernel.onNotice(knowledge.monitors.hear);
 
   /** Monitors, like dispatch, wait for the first sign-in. */
-  const login: Connection['login'] = async (credentials) => {
-    const signedIn = await kernel.login(credentials);
+  const login: Connection['login'] = async (credentials, via) => {
+    const signedIn = await kernel.login(credentials, via);
     knowledge.monitors.start({
       now: () => kernel.clock.now(),
       isStopped: kernel.isStopped,

@@ -53,7 +53,8 @@ async function describeCurrent(home: string, options: GatewayOptions) {
   try {
     const { kernel, close } = openKernel(home, options);
     try {
-      return { ...kernel.identity(), head: kernel.log.head() };
+      const [policy, users] = [kernel.policy(), kernel.users()];
+      return { ...kernel.identity(), head: kernel.log.head(), policy, users };
     } finally {
       await close();
     }

@@ -39,6 +39,8 @@ export const preview = z.strictObject({
     dashboards: z.array(z.string()),
     /** Ids of the existing sources involved. An approver must be able to read them all. */
     sources: z.array(count),
+    /** The files that it imports or purges, and who may read each. */
+    files: z.array(z.strictObject({ sha256: digest, readers: z.array(z.string()) })).optional(),
   }),
   /** More for the card to draw, such as an import's files and columns. */
   detail: jsonObject.optional(),

@@ -6,8 +6,14 @@ import type { Notice } from './notice.ts';
  * `SallyportError`; a run that fails is an action with the status `failed`.
  */
 export interface Connection {
-  /** Takes a stranger's value, and checks that it is `{name, passphrase}`. */
-  login(credentials: { name: string; passphrase: string }): Promise<{ token: string }>;
+  /**
+   * Takes a stranger's value, and checks that it is `{name, passphrase}`. Guesses that come over
+   * HTTP are throttled apart, so that an outside agent cannot keep a person from the stop.
+   */
+  login(
+    credentials: { name: string; passphrase: string },
+    via?: 'http',
+  ): Promise<{ token: string }>;
   /** The credential is a token, a session key or the recovery code. The gate checks the rest. */
   submit(credential: string, proposal: Proposal): Promise<Action>;
   /** Holds for up to `waitSeconds` while the action is parked or running. */

@@ -11,6 +11,7 @@ import {
   type Backfill,
   type Extracted,
 } from '../contract/knowledge/extraction.ts';
+import { digestOf } from '../formats/digest.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 import { checkAgentIsOn } from './agent-switch.ts';
 import type { ModelHost } from './model-host.ts';
@@ -102,6 +103,11 @@ export function createExtraction({ kernel, host, registry, usage }: Parts) {
     };
   }
 
+  /** The model that reads is part of the effect that is approved. */
+  function withModel(effectDigest: string | undefined): string {
+    return digestOf([effectDigest ?? null, registry.named().sha256]);
+  }
+
   async function readAll(
     input: Backfill,
     places: Place[],
@@ -182,7 +188,14 @@ export function createExtraction({ kernel, host, registry, usage }: Parts) {
         seconds: Math.ceil(turns * usage.secondsPerTurn(model)),
         credits: turns * creditsPerTurn(model),
       };
-      return { ...effect, cost: { ...effect.cost, ...cost } };
+      const { diff, effectDigest } = effect.preview;
+      const reader = { subject: 'Read by the model', before: null, after: model.name };
+      const preview = {
+        ...effect.preview,
+        diff: [...diff, reader],
+        effectDigest: withModel(effectDigest),
+      };
+      return { ...effect, preview, cost: { ...effect.cost, ...cost } };
     },
 
     async apply(knowledge: Actuator, steps: Step[], dispatch: Dispatch): Promise<JsonObject[]> {
@@ -190,15 +203,19 @@ export function createExtraction({ kernel, host, registry, usage }: Parts) {
       if (!input) return knowledge.apply(steps, dispatch);
       const effect = await knowledge.preview(steps, dispatch);
       // The actuator checks this too, but only after the model has done all its work.
-      const isStale = effect.preview.effectDigest !== dispatch.effectDigest;
+      const { effectDigest } = effect.preview;
+      const isStale = withModel(effectDigest) !== dispatch.effectDigest;
       if (isStale)
-        throw new SallyportError('stale', 'The documents have changed since. Submit it again.');
+        throw new SallyportError(
+          'stale',
+          'The documents or the default model have changed since. Submit it again.',
+        );
       try {
         const found = (await readAll(input, placesIn(effect), dispatch)).map((row) => ({ ...row }));
         const filled = steps.map((step) =>
           step.operation === BACKFILL ? { ...step, input: { ...step.input, found } } : step,
         );
-        return await knowledge.apply(filled, dispatch);
+        return await knowledge.apply(filled, { ...dispatch, effectDigest });
       } finally {
         // An attempt that was cut off may be followed by another.
         if (!dispatch.signal?.aborted) await ledger.commit(() => forget.run(dispatch.actionId));

@@ -115,7 +115,7 @@ export function modelHandlers(parts: Parts): Handlers<typeof modelOperations> {
 
     async 'model.revoke'({ model }, caller) {
       await Promise.all([
-        kernel.ledger.commit(() => registry.revoke(model, caller)),
+        kernel.ledger.insist(() => registry.revoke(model, caller)),
         ...parts.sessionsOf(model).map((id) => kernel.sessions.close(id, 'revoked', caller.actor)),
       ]);
       return {};

@@ -2,6 +2,7 @@ import type { Manifest } from '../contract/action.ts';
 import { SallyportError } from '../contract/errors.ts';
 import type { Person } from '../contract/handlers.ts';
 import { canonicalJson } from '../formats/canonical-json.ts';
+import { mayReadFiles } from '../formats/card-readers.ts';
 import { sha256Hex } from '../formats/crypto.node.ts';
 import type { NamedEvent } from '../formats/evidence-files.ts';
 import { nameIn, releaseIn } from '../formats/exposure.ts';
@@ -52,6 +53,7 @@ export function findAttachments(access: LedgerAccess, exporter: Person, choice: 
     const text = canonicalJson(manifest);
     // A purge scrubs values out of cards, which are then no longer what was signed.
     if (sha256Hex(text) !== event.digest) return undefined;
+    if (!mayReadFiles(manifest, exporter.groups)) return undefined;
     if (!(await mayRead(card.kb, manifest.preview.touches.sources))) return undefined;
     manifests.missing.delete(action);
     return text;

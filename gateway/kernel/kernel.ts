@@ -12,8 +12,7 @@ import { foundWorkspace } from './control/found-workspace.ts';
 import { openEpoch, type Replaced } from './control/open-epoch.ts';
 import { sweep, type RetentionTask } from './control/sweep.ts';
 import { createCore, type Core, type KernelOptions } from './core.ts';
-import { lookUp } from './gate/answer.ts';
-import { submit } from './gate/submit.ts';
+import { fetchAction, submit } from './gate/submit.ts';
 import { checkKeyIsLive, identify } from './identity/identify.ts';
 import { login } from './identity/login.ts';
 import { openSession, sessionHandlers } from './identity/session-handlers.ts';
@@ -76,17 +75,17 @@ export function createKernel(options: KernelOptions) {
   }
 
   const door: Omit<Connection, 'close'> = {
-    login: (credentials) =>
+    login: (credentials, via) =>
       admit(async () => {
         checkClock();
-        const signedIn = await login(core, credentials);
+        const signedIn = await login(core, credentials, via);
         startOnce();
         return signedIn;
       }),
     submit: (credential, proposal) =>
       admit(async () => submit(core, identified(credential), proposal)),
     action: (credential, id, waitSeconds = 0) =>
-      admit(async () => lookUp(core, identified(credential), id, waitSeconds)),
+      admit(async () => fetchAction(core, identified(credential), id, waitSeconds)),
     subscribe: (token, listener) =>
       admit(() => Promise.resolve().then(() => subscribe(core, identified(token), listener))),
   };
@@ -121,6 +120,7 @@ export function createKernel(options: KernelOptions) {
     isStopped: () => settings.get().stopped,
     agentEnabled: () => settings.get().agentEnabled,
     identity: () => ({ workspace: settings.get().workspace, epoch: settings.get().epoch }),
+    users: () => core.users.all().map(({ id, roles, disabled }) => ({ id, roles, disabled })),
     sessions: {
       open: (caller: Caller, request: SessionRequest) => openSession(core, caller, request),
       get: sessions.get,

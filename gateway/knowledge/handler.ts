@@ -30,6 +30,7 @@ export interface Card {
   warnings?: string[];
   objects?: number;
   sources?: number[];
+  files?: { sha256: string; readers: string[] }[];
   /** Ids of the types and properties that change, to find what is built on them. */
   changedIds?: string[];
   diskBytes?: number;

@@ -116,3 +116,25 @@ test('a restore onto a new machine works, and one cut short is finished at the n
   expect(await shop.properties()).toContain('Label');
   expect([existsSync(staged), existsSync(path.join(kept, 'ledger.db'))]).toEqual([false, true]);
 });
+
+test('an old backup gives nobody back the power to act alone', async () => {
+  const shop = await shopForTest({ secondApprover: true });
+  const mallory = await shop.addUser('mal', ['admin']);
+  const purge = await shop.call('source.purge', { kb: KB, source: 'People.csv' });
+  const backup = await backedUp(shop);
+  await shop.run('policy.set', { preset: 'strict' });
+  await shop.call('user.disable', { name: mallory.name });
+  await shop.gateway.close();
+
+  const disabled = { name: mallory.name, passphrase: mallory.passphrase };
+  await expectRefusal(restoreWorkspace(shop.home, backup, disabled, shop.options), 'denied');
+  await restoreWorkspace(shop.home, backup, ADMIN, shop.options);
+  await shop.open();
+  await expectRefusal(shop.gateway.login(disabled), 'unauthenticated', /disabled/);
+  await expectRefusal(shop.approve(await shop.call('emergency.lift')), 'self_approval');
+  const settle = (outcome) => shop.call('action.settle', { id: purge.id, outcome, note: 'Seen.' });
+  await expectRefusal(settle('executed'), 'conflict', /no effect/);
+  expect((await settle('failed')).status).toBe('failed');
+  // The fork is the first thing that the verifier objects to.
+  await expect(verifiedLog(shop)).rejects.toThrow(/accept the fork/);
+});

@@ -349,3 +349,33 @@ describe('a pre-approval', () => {
     );
   });
 });
+
+test("an import card is for its file's reader groups, and a purge finds it even if it was rejected", async () => {
+  const shop = await shopForTest({ secondApprover: true });
+  await shop.run('user.update', { name: 'admin', groups: ['hr'] });
+  const input = { kb: KB, path: shop.file('Pay.csv', 'Grade,Amount\nA,91234'), readers: ['hr'] };
+  const shown = async (person, { id }) => JSON.stringify(await person.get(id));
+  const rejected = await shop.settled(await shop.call('source.import', input));
+  expect(await shown(shop, rejected)).toContain('91234');
+  await expectRefusal(shop.approver.approve(rejected), 'denied', /may not read/);
+  await shop.call('approval.reject', { id: rejected.id });
+
+  await shop.run('source.import', { kb: KB, path: shop.file('Other.csv', 'X\n1') });
+  const imported = await shop.approve(await shop.settled(await shop.call('source.import', input)));
+  for (const card of [rejected, imported]) {
+    expect(await shown(shop.approver, card)).not.toMatch(/91234|Pay\.csv|Amount/);
+  }
+  await shop.approve(await shop.call('source.purge', { kb: KB, source: 'Pay.csv' }));
+  expect(await shown(shop, rejected)).not.toContain('91234');
+});
+
+test('an edit that fails leaves the card as it was', async () => {
+  const shop = await shopForTest();
+  const card = await shop.call('ontology.correct', rename('Label', 'Name'));
+  const edited = await shop.call('action.resubmit', {
+    id: card.id,
+    input: rename('Lable', 'Name'),
+  });
+  expect(edited.status).toBe('failed');
+  expect((await shop.approve(card)).status).toBe('executed');
+});

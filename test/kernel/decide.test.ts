@@ -156,6 +156,12 @@ describe('rules', () => {
       deny({ when: [{ argument: 'type', is: 'below', value: 1 }] }),
       'deny rule_error 1',
     ],
+    [
+      'an id where the rule lists names',
+      READ,
+      deny({ when: [{ argument: 'limit', is: 'one_of', values: ['fifty'] }] }),
+      'deny rule_error 1',
+    ],
     ['any item is enough to deny', mixed, deny({ when: [kinds] }), 'deny rule:0 2'],
     ['every item must be allowed', mixed, allowRenames, 'deny allow_list 2'],
     ['on the allow list', DRAFT, allowRenames, 'allow tier_2 2'],

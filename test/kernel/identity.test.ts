@@ -65,6 +65,14 @@ describe('signing in', () => {
     expect(workspace.events().filter(({ type }) => type === 'user.set')).toHaveLength(1);
   });
 
+  test('guesses over HTTP do not keep a person out of the window', async () => {
+    const { gateway } = await emptyWorkspace();
+    for (let n = 0; n < 5; n += 1)
+      await gateway.login({ ...ADMIN, passphrase: 'no' }, 'http').catch(() => {});
+    await expectRefusal(gateway.login(ADMIN, 'http'), 'rate_limited');
+    await expect(gateway.login(ADMIN)).resolves.toHaveProperty('token');
+  });
+
   test('a token ends at sign-out', async () => {
     const workspace = await emptyWorkspace();
     await workspace.call('user.sign_out');

@@ -159,6 +159,17 @@ describe('self-approval', () => {
     expect(workspace.events().filter(({ basis }) => basis === 'setup')).toHaveLength(1);
   });
 
+  test('enrolling by recovery code ends set-up too', async () => {
+    const workspace = await openTestWorkspace({ preset: 'strict', secondApprover: false });
+    onTestFinished(() => workspace.close());
+    const { name, passphrase } = BEA;
+    await workspace
+      .as(workspace.recoveryCode)
+      .call('recovery.enrol_approver', { name, passphrase });
+    await workspace.call('user.disable', { name });
+    await expectRefusal(workspace.run('user.create', { ...BEA, name: 'puppet' }), 'self_approval');
+  });
+
   test('the environment forces it off, and then only the recovery code enrols an approver', async () => {
     const shop = await shopForTest();
     const { roles, ...newcomer } = BEA;

@@ -298,3 +298,72 @@ describe('taint', () => {
     expect((await shop.approve(card)).status).toBe('executed');
   });
 });
+
+describe('saved definitions', () => {
+  test('are redacted for an agent, and no value in one escapes its labels', async () => {
+    const shop = await shopForTest();
+    const agent = await shop.agent(KB);
+    await shop.run('monitor.save', {
+      kb: KB,
+      name: 'm',
+      description: `Ring ${PHONE}`,
+      query: { type: 'Items' },
+    });
+    const listed = await agent.call('monitor.list', { kb: KB });
+    expect([JSON.stringify(listed).includes('7946'), listed.release.redactions]).toEqual([
+      false,
+      1,
+    ]);
+
+    const fix = {
+      kind: 'fix_object',
+      type: { $parameter: 't' },
+      object: { PersonID: 1 },
+      property: 'Religion',
+      value: FAITH,
+    };
+    const steps = [{ operation: 'ontology.correct', input: { changes: [fix] } }];
+    const parameters = [{ name: 't', type: 'text', default: 'People' }];
+    const saved = await shop.call('workflow.save', { kb: KB, name: 'w', parameters, steps });
+    expect(saved.error.message).toMatch(/is a parameter.*cannot hold/);
+  });
+
+  test('of another knowledgebase say nothing to a key, which is logged as refused', async () => {
+    const shop = await shopForTest();
+    await shop.run('kb.create', { name: 'hr' });
+    const steps = [{ operation: 'branch.create', input: { name: 'b' } }];
+    await shop.run('workflow.save', { kb: 'hr', name: 'Dismissals', steps });
+    const agent = await shop.agent(KB, { scopes: ['workflow_runner'] });
+    await expectRefusal(
+      agent.call('workflow.run', { kb: 'hr', name: 'x' }),
+      'denied',
+      /^This key is only for "shop"\.$/,
+    );
+    await expectRefusal(agent.get('act_other'), 'not_found');
+    const refused = shop
+      .events()
+      .filter(({ session, commitments }) => session === agent.id && commitments?.refusal);
+    expect(refused).toHaveLength(2);
+  });
+});
+
+test('an agent cannot question a file that no person has labelled', async () => {
+  const shop = await shopForTest();
+  const file = shop.file('intake/Pay.csv', 'Grade,Amount\nA,91234');
+  await shop.run('policy.set', { intakeFolders: [`${shop.folder}/files/intake`] });
+  const changes = [
+    { kind: 'map_values', type: 'Pay', property: 'Amount', mapping: [{ from: 91234, to: 0 }] },
+  ];
+  const steps = [
+    { operation: 'source.import', input: { kb: KB, path: file } },
+    { operation: 'ontology.correct', input: { kb: KB, changes } },
+  ];
+  await expectRefusal(
+    (await shop.agent(KB)).call('plan.submit', { steps }, { dryRun: true }),
+    'denied',
+    /come last/,
+  );
+  expect((await shop.settled(await shop.call('plan.submit', { steps }))).status).toBe(
+    'awaiting_approval',
+  );
+});

@@ -61,7 +61,7 @@ export const kernelEvents = {
     cause: z.enum(['closed', 'expired', 'stop', 'clock', 'user_disabled', 'revoked', 'restore']),
   },
   /**
-   * Commits to `input` and any `claims`. `rule` is a built-in rule's name, or `rule:N` for the
+   * Commits to `input`, and any `claims` or `refusal`. `rule` is a built-in rule's name, or `rule:N` for the
    * policy's Nth. A read's outcome is in this same event: its `release`, and any `error`.
    */
   call: {

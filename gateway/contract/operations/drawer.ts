@@ -172,6 +172,7 @@ export const modelOperations = {
     system,
     roles: ADMINS,
     exempt: true,
+    urgent: true,
     input: named,
     result: nothing,
   }),

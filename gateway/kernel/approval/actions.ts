@@ -2,6 +2,7 @@ import { isPending, type Action, type ActionStatus, type Manifest } from '../../
 import { SallyportError } from '../../contract/errors.ts';
 import type { EventBody } from '../../contract/event.ts';
 import { digestOf } from '../../formats/digest.ts';
+import type { Interruption } from '../dispatch/runs.ts';
 import type { Frozen } from '../gate/resolve-call.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { Notices } from '../notices.ts';
@@ -39,6 +40,8 @@ export interface ActionRecord extends Pick<Action, Shown | Outcome> {
   decidedMs?: number;
   attempt: number;
   deadlineMs?: number;
+  /** It was cancelled while it was being sent, so it is not sent again, even after a crash. */
+  interruption?: Interruption;
 }
 
 interface Row {

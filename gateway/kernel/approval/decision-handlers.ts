@@ -11,8 +11,9 @@ import { submit } from '../gate/submit.ts';
 import { personOf } from '../identity/identify.ts';
 import type { ActionRecord } from './actions.ts';
 import { alreadyDecided, approve } from './approve.ts';
+import { checkSettlement } from './check-settlement.ts';
 import { expireCards } from './expire-cards.ts';
-import { finish, finishInterrupted, type Ending } from './finish.ts';
+import { finish, finishInterrupted, obstacleToReplacing, type Ending } from './finish.ts';
 import { maySee, ownerFilter, presentToPerson } from './present.ts';
 
 export function decisionHandlers(
@@ -65,6 +66,7 @@ export function decisionHandlers(
         const interruption = { by: 'person', actor: caller.actor } as const;
         // A write that was sent may have landed, and only its run can find out.
         if (record.status !== 'dispatching') finishInterrupted(core, record, interruption);
+        else if (actions.isIntact(id)) actions.update({ ...record, interruption });
         core.runs.interrupt(interruption, id);
       });
       return answer(id, caller);
@@ -78,15 +80,18 @@ export function decisionHandlers(
         throw new SallyportError('denied', 'Only its owner may resubmit or edit a card.');
       }
       if (!record.frozen) throw alreadyDecided(record);
+      const obstacle = obstacleToReplacing(record);
+      if (obstacle) throw obstacle;
       const { call, reason } = record.frozen;
       const isHandle = (text: string) => text.startsWith(`vault:${id}:`);
       const step = withSecrets(core, { ...call, input: input ?? call.input }, (text) =>
-        isHandle(text) && !record.followedBy ? core.vault.secret(text) : text,
+        isHandle(text) ? core.vault.secret(text) : text,
       );
       return submit(core, personOf(caller), { ...step, reason }, record);
     },
 
     async 'action.settle'({ id, outcome, note }, caller) {
+      await checkSettlement(core, visible(id, caller), outcome, caller);
       await ledger.commit(() => {
         const record = visible(id, caller);
         if (record.status !== 'manual_review_required') throw alreadyDecided(record);

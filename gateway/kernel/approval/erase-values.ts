@@ -1,4 +1,4 @@
-import { isPending, type Step } from '../../contract/action.ts';
+import { isPending, type Manifest, type Step } from '../../contract/action.ts';
 import type { Core } from '../core.ts';
 import type { ActionRecord } from './actions.ts';
 import { fail } from './finish.ts';
@@ -16,20 +16,22 @@ export interface Erasure {
 export function eraseValues(core: Core, purge: ActionRecord): void {
   const { kb, manifest: purgeCard } = purge;
   if (kb === undefined || !purgeCard) return;
-  const { sources } = purgeCard.preview.touches;
+  const { sources, files = [] } = purgeCard.preview.touches;
+  const isTouched = (touches: Manifest['preview']['touches']) =>
+    touches.sources.some((source) => sources.includes(source)) ||
+    touches.files?.some(({ sha256 }) => files.some((file) => file.sha256 === sha256));
   const emptied = ({ operation }: Step): Step => ({ operation, input: { kb } });
 
   for (const record of core.actions.onKb(kb)) {
     const { id, manifest, frozen, status } = record;
     // With no card, nothing says which sources a draft or a stored read involved.
-    const touched = manifest?.preview.touches.sources ?? sources;
-    if (id === purge.id || !touched.some((source) => sources.includes(source))) continue;
+    if (id === purge.id || (manifest && !isTouched(manifest.preview.touches))) continue;
     if (!frozen) {
       if (record.result) core.actions.update({ ...record, result: undefined });
       continue;
     }
     // One that is under way needs its input, and its actuator finds the source gone.
-    if (isPending(status) && status !== 'awaiting_approval') continue;
+    if (status === 'preparing' || status === 'dispatching') continue;
 
     const [call, steps] = [emptied(frozen.call), frozen.steps.map(emptied)];
     if (manifest) {
@@ -39,7 +41,7 @@ export function eraseValues(core: Core, purge: ActionRecord): void {
     }
     const forgetful = { ...record, frozen: { system: frozen.system, call, steps } };
     const message = 'A source that it touches was purged.';
-    if (status === 'awaiting_approval') fail(core, forgetful, { code: 'conflict', message });
+    if (isPending(status)) fail(core, forgetful, { code: 'conflict', message });
     else core.actions.update(forgetful);
   }
   for (const listener of core.eraseListeners) listener({ kb, sources });

@@ -110,20 +110,20 @@ export function refuseRecorded(core: Core, record: ActionRecord, { code, message
   finish(core, { ...record, rule }, { status: 'denied', error: { code, message } });
 }
 
-/** Ends a card that a fresh one replaces. Two resubmissions at once yield one. */
-export function retire(core: Core, id: string, followedBy: string, actor: string): void {
-  const record = core.actions.required(id);
+export function obstacleToReplacing(record: ActionRecord): SallyportError | undefined {
+  if (record.status === 'awaiting_approval' || isResubmittable(record)) return undefined;
+  const state = record.followedBy ? `was replaced by ${record.followedBy}` : `is ${record.status}`;
+  const message = `Only a waiting, expired or stale card can be resubmitted, and this ${state}.`;
+  return new SallyportError('already_decided', message);
+}
+
+/** Ends a card that a fresh one replaces. */
+export function retire(core: Core, record: ActionRecord, { id: followedBy, actor }: ActionRecord) {
   if (record.status === 'awaiting_approval') {
     const error = { code: 'cancelled', message: `It was replaced by ${followedBy}.` } as const;
     finish(core, record, { status: 'cancelled', error, followedBy, actor });
-  } else if (isResubmittable(record)) {
-    core.actions.update({ ...record, followedBy });
-    core.vault.dropSecrets(id);
   } else {
-    const state = record.followedBy
-      ? `was replaced by ${record.followedBy}`
-      : `is ${record.status}`;
-    const message = `Only a waiting, expired or stale card can be resubmitted, and this ${state}.`;
-    throw new SallyportError('already_decided', message);
+    core.actions.update({ ...record, followedBy });
+    core.vault.dropSecrets(record.id);
   }
 }

@@ -9,7 +9,15 @@ import type { Frozen } from '../gate/resolve-call.ts';
 import { judgeAgain } from '../policy/judge.ts';
 import type { ActionRecord } from './actions.ts';
 import { buildManifest } from './build-manifest.ts';
-import { fail, finishInterrupted, logFor, refuseRecorded, stillIn } from './finish.ts';
+import {
+  fail,
+  finishInterrupted,
+  logFor,
+  obstacleToReplacing,
+  refuseRecorded,
+  retire,
+  stillIn,
+} from './finish.ts';
 
 /** Inside a commit. The preview's count may raise the tier, or deny the call. */
 function freeze(core: Core, preparing: ActionRecord, frozen: Frozen, effect: Effect): void {
@@ -25,6 +33,13 @@ function freeze(core: Core, preparing: ActionRecord, frozen: Frozen, effect: Eff
   if (verdict === 'allow' && !grant && !isResubmitted) {
     return void core.actions.update({ ...record, status: 'resume_pending' });
   }
+
+  // Only now, so that an edit whose preview fails leaves the old card as it was.
+  const replaced =
+    record.replaces === undefined ? undefined : core.actions.required(record.replaces);
+  const obstacle = replaced && obstacleToReplacing(replaced);
+  if (obstacle) return fail(core, record, toErrorBody(obstacle));
+  if (replaced) retire(core, replaced, record);
 
   const manifest = buildManifest(core, record, frozen, effect);
   const digest = digestOf(manifest);

@@ -1,6 +1,7 @@
 import type { Action, Manifest } from '../../contract/action.ts';
 import type { Person } from '../../contract/handlers.ts';
 import type { Role } from '../../contract/roles.ts';
+import { mayReadFiles } from '../../formats/card-readers.ts';
 import { holdsAny } from '../../formats/role-rules.ts';
 import { isoTime } from '../clock.ts';
 import type { Core } from '../core.ts';
@@ -40,24 +41,42 @@ export function present({ users }: Core, record: ActionRecord): Action {
 
 /** The effect digest goes too, since it would confirm a guess at the values. */
 export function withoutValues(manifest: Manifest): Manifest {
-  const { diff, touches } = manifest.preview;
+  const { diff } = manifest.preview;
+  const { files, ...touches } = manifest.preview.touches;
   return { ...manifest, preview: { diff: diff.map(({ samples, ...entry }) => entry), touches } };
 }
 
-export async function mayReadCard(core: Core, user: Person, { kb, manifest }: ActionRecord) {
+export async function mayReadCard(core: Core, user: Person, { kb, manifest, owner }: ActionRecord) {
+  // Whoever names a file to import can read it already.
+  if (manifest && owner !== user.id && !mayReadFiles(manifest, user.groups)) return false;
   const sources = manifest?.preview.touches.sources ?? [];
   if (kb === undefined || sources.length === 0) return true;
   const { forbiddenSources } = viewFor(await core.labels(kb), user.groups, false);
   return !sources.some((source) => forbiddenSources.includes(source));
 }
 
+function unreadable({ call, steps, reason, ...manifest }: Manifest): Manifest {
+  const touches = { objects: 0, monitors: [], dashboards: [], sources: [] };
+  return {
+    ...manifest,
+    call: { operation: call.operation, input: {} },
+    description: `${call.operation}, on a source that you may not read.`,
+    warnings: ['Only someone in its reader groups can see or approve this.'],
+    cost: {},
+    preview: { diff: [], touches },
+  };
+}
+
+/** An outcome was worded for its owner's view. Others get it only if a card shows that they may. */
 export async function presentToPerson(core: Core, user: Person, record: ActionRecord) {
   const action = present(core, record);
-  // A stored read's result was made for its owner's view.
-  if (!record.frozen && record.owner !== user.id) delete action.result;
-  if (!action.manifest || (await mayReadCard(core, user, record).catch(() => false))) return action;
-  const { call, steps, reason, ...manifest } = withoutValues(action.manifest);
-  const warnings = ['You may not read a source that this touches, so its values are left out.'];
-  const unreadable = { ...manifest, call: { operation: call.operation, input: {} } };
-  return { ...action, manifest: { ...unreadable, warnings: [...warnings, ...manifest.warnings] } };
+  const isOpen = record.manifest
+    ? await mayReadCard(core, user, record).catch(() => false)
+    : record.kb === undefined || record.owner === user.id;
+  if (isOpen) return action;
+  const { manifest, result, ...envelope } = action;
+  if (envelope.status === 'failed' && envelope.error) {
+    envelope.error = { ...envelope.error, message: `It failed. ${envelope.owner} can see why.` };
+  }
+  return manifest ? { ...envelope, manifest: unreadable(manifest) } : envelope;
 }

@@ -2,12 +2,13 @@ import { SallyportError } from '../../contract/errors.ts';
 import type { EventBody } from '../../contract/event.ts';
 import type { Caller, Handlers } from '../../contract/handlers.ts';
 import type { controlOperations } from '../../contract/operations/workspace.ts';
+import { mayRead } from '../../formats/card-readers.ts';
 import { secondApproverRoute, selfApprovalSetting } from '../approval/approve.ts';
 import { ownerFilter } from '../approval/present.ts';
 import type { Core } from '../core.ts';
 import { arePreApprovalsOn } from '../policy/find-grant.ts';
 import { openReference } from '../release/masked-reference.ts';
-import { indexOf, mayRead } from '../release/view.ts';
+import { indexOf } from '../release/view.ts';
 
 export function controlHandlers(core: Core): Handlers<typeof controlOperations> {
   const { settings, sessions, ledger } = core;

@@ -44,7 +44,6 @@ export async function foundWorkspace(
     if (approver && approverKey) {
       const second = { name: approver.name, passphrase: approverKey };
       enrol(core, { ...second, roles: ['approver'] }, { actor, by: 'setup' });
-      core.settings.set('inSetup', false);
     }
     core.ledger.afterCommit(core.signCheckpoint);
     return { recoveryCode: issueRecoveryCode(core), signingKey };

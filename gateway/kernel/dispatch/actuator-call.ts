@@ -40,3 +40,11 @@ export async function callForRecord(core: Core, record: ActionRecord, signal: Ab
 export function stepsFor(core: Core, { steps }: Frozen, secret = core.vault.secret): Step[] {
   return steps.map(({ operation, input }) => withSecrets(core, { operation, input }, secret));
 }
+
+export function idempotencyKeyOf({ settings }: Core, { id }: ActionRecord): string {
+  return `${settings.get().workspace}:${id}`;
+}
+
+export function isIdempotent({ catalog }: Core, { steps }: Frozen): boolean {
+  return steps.every(({ operation }) => catalog.get(operation)?.idempotent);
+}

@@ -7,7 +7,7 @@ import { fail, finish, finishInterrupted, stillIn } from '../approval/finish.ts'
 import { prepareCard } from '../approval/prepare-card.ts';
 import type { Core } from '../core.ts';
 import { undoable, undoneId, type Frozen } from '../gate/resolve-call.ts';
-import { callForRecord, stepsFor } from './actuator-call.ts';
+import { callForRecord, idempotencyKeyOf, isIdempotent, stepsFor } from './actuator-call.ts';
 import { beginAttempt } from './begin-attempt.ts';
 import type { Run } from './runs.ts';
 
@@ -72,10 +72,6 @@ export function sendToReview(core: Core, record: ActionRecord, why: string): voi
   });
 }
 
-function idempotencyKeyOf({ core, record }: Job): string {
-  return `${core.settings.get().workspace}:${record.id}`;
-}
-
 function succeed({ core, record, frozen }: Job, results: JsonObject[]): void {
   const isPlan = core.catalog.get(frozen.call.operation)?.kind === 'plan';
   finish(core, record, { status: 'executed', result: isPlan ? { results } : (results[0] ?? {}) });
@@ -85,18 +81,22 @@ function succeed({ core, record, frozen }: Job, results: JsonObject[]): void {
 async function resume(job: Job): Promise<boolean> {
   const { core, record, frozen, run } = job;
   if (record.status === 'dispatching') {
-    if (!frozen.steps.every(({ operation }) => core.catalog.get(operation)?.idempotent)) {
+    if (!isIdempotent(core, frozen)) {
       await core.ledger.commit(() => sendToReview(core, record, 'Its attempt ended unanswered.'));
       return true;
     }
     const steps = stepsFor(core, frozen);
-    const results = await core.actuators[frozen.system].landed(steps, idempotencyKeyOf(job));
+    const results = await core.actuators[frozen.system].landed(
+      steps,
+      idempotencyKeyOf(core, record),
+    );
     if (results) return core.ledger.commit(() => succeed(job, results)).then(() => true);
   }
   const begun = await core.ledger.commit(() => {
     const current = stillIn(core, record.id, record.status);
     if (!current) return undefined;
-    if (run.interruption) return finishInterrupted(core, current, run.interruption);
+    const interruption = current.interruption ?? run.interruption;
+    if (interruption) return finishInterrupted(core, current, interruption);
     if (current.attempt < GATE_LIMITS.attempts) return beginAttempt(core, current, frozen);
     const message = `It was tried ${current.attempt} times, and changed nothing. ${run.lastFailure ?? ''}`;
     return fail(core, current, { code: 'internal', message: message.trim() });
@@ -121,7 +121,7 @@ async function attempt(job: Job): Promise<boolean> {
     const results = await core.actuators[frozen.system].apply(stepsFor(core, frozen), {
       ...call,
       ...{ attempt, deadlineMs, effectDigest, catalogHash: core.pins.hash() },
-      idempotencyKey: idempotencyKeyOf(job),
+      idempotencyKey: idempotencyKeyOf(core, record),
       approver: approval && core.users.nameOf(approval.approver),
     });
     conclude = () => succeed(job, results);

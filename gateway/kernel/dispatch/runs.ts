@@ -65,6 +65,8 @@ export function createRuns() {
 
     /** Runs `work` while no write is on its way to an actuator. */
     async whilePaused<T>(work: () => Promise<T>): Promise<T> {
+      // Other writes go on while a long one finishes.
+      await Promise.allSettled(sending);
       while (pause) await pause;
       const working = Promise.allSettled(sending).then(work);
       const resume = () => (pause = undefined);

@@ -62,6 +62,13 @@ export function answerWhenRun(core: Core, identity: Identity, id: string, status
   return answerAfter(core, identity, id, isRunning, core.inlineMs, status);
 }
 
+/** A blast-radius limit can deny a call only once its preview has counted. That is a refusal too. */
+export async function answerCall(...asked: Parameters<typeof answerWhenRun>): Promise<Action> {
+  const action = await answerWhenRun(...asked);
+  if (action.status !== 'denied' || !action.error) return action;
+  throw new SallyportError(action.error.code, action.error.message, { actionId: action.id });
+}
+
 export async function lookUp(core: Core, identity: Identity, id: string, waitSeconds: number) {
   if (identity.session) checkKeyIsLive(core, identity.session.id);
   const recent = core.actions.recalled(id);

@@ -2,7 +2,7 @@ import type { Action } from '../../contract/action.ts';
 import { SallyportError } from '../../contract/errors.ts';
 import { canonicalJson } from '../../formats/canonical-json.ts';
 import type { Core } from '../core.ts';
-import { answerWhenRun } from './answer.ts';
+import { answerCall } from './answer.ts';
 import { logCall, type Arrival } from './request.ts';
 import type { ScreenedProposal } from './screen-proposal.ts';
 
@@ -29,7 +29,7 @@ export async function once(
     // It runs nothing, so it is logged as the look-up that it is.
     const lookUp = { verdict: 'allow', rule: 'repeated', tier: 1 } as const;
     if (identity.session) await core.ledger.commit(() => logCall(core, arrival, lookUp));
-    return answerWhenRun(core, identity, first.answeredWith ?? first.id);
+    return answerCall(core, identity, first.answeredWith ?? first.id);
   }
 
   arrival.repeatable = { requestKey, requestDigest };

@@ -59,6 +59,8 @@ export function newRecord(
 
 export interface CallOutcome {
   error?: ErrorCode;
+  /** What a refused agent was told. */
+  refusal?: string;
   release?: { record: ReleaseRecord; names?: JsonObject; text: string };
 }
 
@@ -75,7 +77,7 @@ export function logCall(
   core: Core,
   arrival: Arrival,
   { tier, commitClass, verdict, rule }: Pick<Decision, 'tier' | 'commitClass' | 'verdict' | 'rule'>,
-  { error, release }: CallOutcome = {},
+  { error, refusal, release }: CallOutcome = {},
 ): void {
   const { id, identity, proposal } = arrival;
   const operation = catalogName(core, arrival);
@@ -100,6 +102,11 @@ export function logCall(
     session: identity.session?.id,
     action: id,
     names: release?.names,
-    contents: { input: loggedInput(arrival), claims: proposal?.claims, released: release?.text },
+    contents: {
+      input: loggedInput(arrival),
+      claims: proposal?.claims,
+      released: release?.text,
+      refusal,
+    },
   });
 }

@@ -8,7 +8,9 @@ import type { Operation, System, Tier } from '../../contract/operation.ts';
 import type { Core } from '../core.ts';
 import { actuatorCall } from '../dispatch/actuator-call.ts';
 import { requesterName, type Identity } from '../identity/identify.ts';
+import { decide } from '../policy/decide.ts';
 import type { Proposed, ProposedStep } from '../policy/decision.ts';
+import { policyInForce, principalOf } from '../policy/judge.ts';
 import { maySee } from '../approval/present.ts';
 import { realPathOutside } from './paths.ts';
 import type { ScreenedProposal } from './screen-proposal.ts';
@@ -100,9 +102,25 @@ function route({ core, identity }: Resolving, step: Step): { step: ProposedStep;
 async function listedSteps(resolving: Resolving, call: Step, { system }: Operation) {
   if (system === 'workspace') return call.input.steps;
   const { core, identity, actionId } = resolving;
+  // The actuator's answer, even an error, is not for someone who may not make this call.
+  const principal = principalOf(core, identity);
+  const decision = decide({ call, steps: [] }, principal, policyInForce(core), core.catalog);
+  if (decision.verdict === 'deny') throw new SallyportError(decision.code, decision.message);
   const request = { id: actionId, kb: kbOf(call), requester: requesterName(identity) };
   const asker = await actuatorCall(core, request, identity.user, identity.kind === 'agent');
   return (await core.actuators[system].read(call, asker)).result.steps;
+}
+
+/** A later step's preview would answer questions about a file that no person has labelled yet. */
+function checkImportsComeLast(core: Core, steps: Step[]): void {
+  const readsFiles = steps.map(
+    ({ operation }) => operationNamed(core, operation).paths !== undefined,
+  );
+  if (!readsFiles.includes(true) || !readsFiles.includes(false, readsFiles.indexOf(true))) return;
+  throw new SallyportError(
+    'denied',
+    "In an agent's plan, imports come last. Change their data once they are approved.",
+  );
 }
 
 async function expandPlan(resolving: Resolving, call: Step, operation: Operation) {
@@ -120,6 +138,7 @@ async function expandPlan(resolving: Resolving, call: Step, operation: Operation
       `A plan holds writes to a knowledgebase; ${problem}.`,
     );
   });
+  if (resolving.identity.kind === 'agent') checkImportsComeLast(resolving.core, routed);
   if (new Set(routed.map(kbOf)).size === 1) return routed;
   throw new SallyportError('invalid_input', "A plan's steps must all be on one knowledgebase.");
 }

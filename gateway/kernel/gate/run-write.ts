@@ -2,12 +2,11 @@ import type { Action } from '../../contract/action.ts';
 import { SallyportError } from '../../contract/errors.ts';
 import { GATE_LIMITS } from '../../contract/limits.ts';
 import type { ActionRecord } from '../approval/actions.ts';
-import { retire } from '../approval/finish.ts';
 import type { Core } from '../core.ts';
 import { advance } from '../dispatch/advance.ts';
 import { logDispatch, nextAttempt } from '../dispatch/begin-attempt.ts';
 import { checkKeyIsLive } from '../identity/identify.ts';
-import { answerWhenRun } from './answer.ts';
+import { answerCall } from './answer.ts';
 import { logCall, newRecord, type Request } from './request.ts';
 
 function checkInboxHasRoom(core: Core, sessionId: string): void {
@@ -33,7 +32,6 @@ function enter(core: Core, request: Request): ActionRecord {
   };
   logCall(core, request, decision);
   for (const [handle, secret] of resolved.secrets) core.vault.keepSecret(id, handle, secret);
-  if (replaces) retire(core, replaces.id, id, identity.actor);
   if (runsAtOnce) {
     record = nextAttempt(core, record);
     logDispatch(core, record);
@@ -46,8 +44,5 @@ function enter(core: Core, request: Request): ActionRecord {
 
 export async function runWrite(core: Core, request: Request): Promise<Action> {
   const record = await core.ledger.commit(() => enter(core, request));
-  const action = await answerWhenRun(core, request.identity, record.id, record.status);
-  // A blast-radius limit can deny only once the preview has counted.
-  if (action.status !== 'denied' || !action.error) return action;
-  throw new SallyportError(action.error.code, action.error.message, { actionId: action.id });
+  return answerCall(core, request.identity, record.id, record.status);
 }

@@ -7,6 +7,8 @@ import { newActionId } from '../ids.ts';
 import type { Denial, Objection } from '../policy/decision.ts';
 import { judge, principalOf } from '../policy/judge.ts';
 import { checkRights } from '../policy/rights.ts';
+import { releaseError } from '../release/release-action.ts';
+import { lookUp } from './answer.ts';
 import { once } from './once.ts';
 import { logCall, newRecord, type Arrival, type Request } from './request.ts';
 import { resolveCall } from './resolve-call.ts';
@@ -32,10 +34,22 @@ export async function submit(
       return 'decision' in admitted ? run(core, admitted) : refuse(core, arrival, admitted);
     });
   } catch (error) {
-    if (error instanceof SallyportError && isAccountedFor(error)) throw error;
-    const { code, message } = toErrorBody(error);
-    return refuse(core, arrival, denial(core, arrival, { rule: code, code, message }));
+    return refuseFor(core, arrival, error);
   }
+}
+
+/** An agent's look-up is on record whether it is answered or refused. */
+export async function fetchAction(core: Core, identity: Identity, id: string, waitSeconds: number) {
+  return lookUp(core, identity, id, waitSeconds).catch((error: unknown) => {
+    if (!identity.session) throw error;
+    return refuseFor(core, { id: newActionId(core.clock.now()), identity }, error);
+  });
+}
+
+function refuseFor(core: Core, arrival: Arrival, error: unknown): Promise<never> {
+  if (error instanceof SallyportError && isAccountedFor(error)) throw error;
+  const { code, message } = toErrorBody(error);
+  return refuse(core, arrival, denial(core, arrival, { rule: code, code, message }));
 }
 
 function isAccountedFor({ actionId, code }: SallyportError): boolean {
@@ -70,11 +84,11 @@ function denial(core: Core, { proposal }: Arrival, objection: Objection): Denial
 /** Every refusal is recorded before it is given, except in a person's browsing. */
 async function refuse(core: Core, arrival: Arrival, decision: Denial): Promise<never> {
   const { id, identity, proposal } = arrival;
-  const { code, message } = decision;
+  const { code, message } = identity.session ? releaseError(decision) : decision;
   const isRead = proposal && core.catalog.get(proposal.operation)?.kind === 'read';
   if (identity.kind === 'person' && isRead) throw new SallyportError(code, message);
   await core.ledger.commit(() => {
-    logCall(core, arrival, decision, { error: code });
+    logCall(core, arrival, decision, { error: code, refusal: identity.session && message });
     core.actions.insert({
       ...newRecord(core, arrival, decision, 'denied'),
       error: { code, message },

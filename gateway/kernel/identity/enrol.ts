@@ -38,6 +38,7 @@ export function enrol(core: Core, newcomer: Newcomer, change: UserChange): User 
   const id = randomId('usr');
   const user = { id, name, roles, groups, disabled: false, ...freshKeys(core, id, passphrase) };
   core.users.save(user, change);
+  if (core.users.hasSecondApprover()) core.settings.set('inSetup', false);
   return user;
 }
 

@@ -2,10 +2,14 @@ import { parseInput, SallyportError } from '../../contract/errors.ts';
 import { loginInput } from '../../contract/operations/identity.ts';
 import type { Core } from '../core.ts';
 
-export async function login(core: Core, credentials: unknown): Promise<{ token: string }> {
+export async function login(
+  core: Core,
+  credentials: unknown,
+  via?: 'http',
+): Promise<{ token: string }> {
   const { name, passphrase } = parseInput(loginInput, credentials, 'The sign-in');
   const user = core.users.find(name.trim());
-  const keys = await core.checkPassphrase(user, passphrase);
+  const keys = await core.checkPassphrase(user, passphrase, via);
   // The check is slow, and the user may have been disabled or reset meanwhile.
   const current = await core.ledger.commit(() => {
     const now = user && core.users.get(user.id);

@@ -34,6 +34,15 @@ function unavailable(cause: unknown): SallyportError {
   return new SallyportError('ledger_unavailable', message, { cause });
 }
 
+/** The commit stands whatever an effect does, and so must the effects after it. */
+function runEffect(effect: () => void): void {
+  try {
+    effect();
+  } catch (error) {
+    process.emitWarning(error instanceof Error ? error : String(error));
+  }
+}
+
 export function createLedger(db: Database.Database, log: AuditLog): Ledger {
   const begin = db.prepare('BEGIN');
   const end = db.prepare('COMMIT');
@@ -90,7 +99,7 @@ export function createLedger(db: Database.Database, log: AuditLog): Ledger {
     effects = [];
     queue = [];
     for (const settle of settlements) settle();
-    for (const effect of committed) effect();
+    for (const effect of committed) runEffect(effect);
   }
 
   function enqueue<T>(work: () => T, insistent: boolean): Promise<T> {

@@ -16,9 +16,9 @@ CREATE TABLE users (
   keyring TEXT NOT NULL
 ) STRICT;
 
--- By user id; the empty id counts every name that is not a user's.
+-- By route and user id; the empty id counts every name that is not a user's.
 CREATE TABLE sign_in_failures (
-  user TEXT PRIMARY KEY,
+  counter TEXT PRIMARY KEY,
   failures INTEGER NOT NULL,
   last_ms INTEGER NOT NULL
 ) STRICT;

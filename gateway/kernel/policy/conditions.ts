@@ -32,9 +32,13 @@ function valueTest(
     case 'one_of':
     case 'none_of': {
       const spelled = (value: Value) => (typeof value === 'string' ? spell(value) : value);
+      const types = new Set(condition.values.map((value) => typeof value));
       const listed = new Set(condition.values.map(spelled));
       return (value) => {
         if (typeof value === 'object' && value !== null) throw mismatch('a single value');
+        // Such as a source's id, where the rule lists names: it may well be one of them.
+        const isForeign = value !== undefined && value !== null && !types.has(typeof value);
+        if (isForeign && spell === fold) throw mismatch('of a type that the rule lists');
         return listed.has(spelled(value)) === (condition.is === 'one_of');
       };
     }

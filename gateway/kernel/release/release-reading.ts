@@ -9,6 +9,7 @@ import type { Operation } from '../../contract/operation.ts';
 import { clamp, sizeOf, type Clamped } from './clamp.ts';
 import { exposureOf, type Exposure } from './exposure.ts';
 import { masker } from './masked-reference.ts';
+import { redacted } from './redacted.ts';
 import { screenList, type Screen, type ScreenedList } from './screen-list.ts';
 import { NO_LABELS } from './view.ts';
 
@@ -45,7 +46,13 @@ export function releaseReading(
     groups,
     mask: (...cell) => (mask ??= masker(maskKey, kb))(...cell),
   };
+  // People type anything into names, descriptions and saved queries, so metadata is redacted too.
+  const inMetadata = { redactions: 0 };
   const screened = { ...result };
+  for (const [key, value] of Object.entries(result)) {
+    if (value !== undefined && !operation.data?.includes(key))
+      screened[key] = redacted(value, inMetadata);
+  }
   const lists = new Map<string, ScreenedList>();
   for (const key of operation.data ?? []) {
     const data = result[key];
@@ -58,7 +65,7 @@ export function releaseReading(
     if (list.passed < items.length && 'total' in result) screened.total = list.passed;
   }
   const bytes = RELEASE_LIMITS.totalBytes - ENVELOPE_BYTES;
-  if (lists.size === 0) return released(clamp(screened, bytes));
+  if (lists.size === 0) return released(clamp(screened, bytes), undefined, inMetadata.redactions);
 
   const whole = exposureOf(lists.values(), kb, labels);
   const clamped = clamp(screened, bytes - sizeOf(whole.notes));
@@ -73,17 +80,21 @@ export function releaseReading(
   return released(
     clamped,
     clamped.value === screened ? whole : exposureOf(lists.values(), kb, labels),
+    inMetadata.redactions,
   );
 }
 
 export function released(
   { value, text, cut, shortenedFields }: Clamped,
   exposure?: Exposure,
+  moreRedactions = 0,
 ): Release {
   const notes: ReleaseNotes = { ...exposure?.notes };
   const record: ReleaseRecord = { bytes: Buffer.byteLength(text), ...exposure?.record };
   if (Object.keys(cut).length > 0) notes.cut = cut;
   if (shortenedFields > 0) notes.shortenedFields = shortenedFields;
+  if (moreRedactions > 0)
+    record.redactions = notes.redactions = (notes.redactions ?? 0) + moreRedactions;
   if (notes.cut || notes.shortenedFields) record.cut = true;
   const { names, taint } = exposure ?? {};
   return {

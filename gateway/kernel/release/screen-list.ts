@@ -1,8 +1,9 @@
 import { isJsonObject, type Json, type JsonObject } from '../../contract/json.ts';
 import type { FieldLabel, Labels, Provenance, SourceLabel } from '../../contract/labels.ts';
 import { RELEASE_LIMITS } from '../../contract/limits.ts';
-import { redact } from '../redact.ts';
-import { indexOf, mayRead, visibilityOf } from './view.ts';
+import { mayRead } from '../../formats/card-readers.ts';
+import { redacted } from './redacted.ts';
+import { indexOf, visibilityOf } from './view.ts';
 
 export interface Screen {
   labels: Labels;
@@ -28,19 +29,6 @@ export interface ScreenedList {
   sources: number[];
   types: string[];
   columns: { column: string; field: FieldLabel; isMasked: boolean }[];
-}
-
-/** Redaction comes before the clamp, so that no number is cut into something it would miss. */
-function redacted(value: Json, item: ScreenedItem): Json {
-  if (typeof value === 'string') {
-    const { text, count } = redact(value);
-    item.redactions += count;
-    return text;
-  }
-  if (Array.isArray(value)) return value.map((inner) => redacted(inner, item));
-  if (!isJsonObject(value)) return value;
-  const entries = Object.entries(value).map(([key, inner]) => [key, redacted(inner ?? null, item)]);
-  return Object.fromEntries(entries) as JsonObject;
 }
 
 function readable({ labels, groups }: Screen, id: number | undefined): SourceLabel | undefined {

@@ -1,4 +1,5 @@
 import type { FieldLabel, Labels, SourceLabel, View, Visibility } from '../../contract/labels.ts';
+import { mayRead } from '../../formats/card-readers.ts';
 
 export const NO_LABELS: Labels = { sources: [], fields: [] };
 
@@ -30,11 +31,6 @@ export function indexOf(labels: Labels): LabelIndex {
   };
   indexes.set(labels, index);
   return index;
-}
-
-/** No role overrides this: an admin outside a source's groups cannot read it either. */
-export function mayRead({ readers }: SourceLabel, groups: readonly string[]): boolean {
-  return readers.length === 0 || readers.some((group) => groups.includes(group));
 }
 
 /** An agent reads as its owner does, less the masked and hidden fields. */

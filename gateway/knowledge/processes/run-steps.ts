@@ -86,6 +86,9 @@ function joinCards(cards: Card[], dependents: Dependents, effectDigest: string):
         monitors,
         dashboards,
         sources: [...new Set(cards.flatMap(({ sources = [] }) => sources))],
+        files: cards.some(({ files }) => files)
+          ? cards.flatMap(({ files = [] }) => files)
+          : undefined,
       },
       ...(details.size > 0 && { detail }),
       effectDigest,

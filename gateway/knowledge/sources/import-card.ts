@@ -92,6 +92,7 @@ export function importCard(context: WriteContext, files: ImportedFile[]): Card {
     warnings: [...files, ...types].flatMap(({ warnings }) => warnings),
     objects: types.reduce((sum, { objects }) => sum + objects, documents.length),
     sources: [...reloaded.flatMap(sourcesOf), ...files.map(({ source }) => source)],
+    files: detail.flatMap(({ sha256, readers }) => (sha256 ? { sha256, readers } : [])),
     changedIds: reloaded.map(({ id }) => id),
     detail: { files: detail },
   };

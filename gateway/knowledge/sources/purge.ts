@@ -137,10 +137,12 @@ export const purgeSource: Write<'source.purge'> = {
     const saved = eraseFromSaved(context, source.id, scope.ontology);
     warnings.push(...saved, ...eraseFromMonitors(context, source.id));
     const diff = shown.diff.map(({ samples, ...line }) => line);
+    // By its hash, the ledger also finds the cards for this file that were never approved.
+    const files = source.sha256 ? [{ sha256: source.sha256, readers: [] }] : [];
     return {
       result,
       basis: () => [basis(), saved],
-      card: () => ({ ...shown, diff, warnings: [...warnings, ...(shown.warnings ?? [])] }),
+      card: () => ({ ...shown, diff, files, warnings: [...warnings, ...(shown.warnings ?? [])] }),
     };
   },
 };

@@ -61,7 +61,7 @@ function connectionOver(socket: Socket): WorkspaceConnection {
   return {
     attached: true,
     lost: lost.promise,
-    login: (credentials) => request({ method: 'login', credentials }),
+    login: (credentials, via) => request({ method: 'login', credentials, via }),
     submit: (credential, proposal) => request({ method: 'submit', credential, proposal }),
     action: (credential, action, waitSeconds) =>
       request({ method: 'action', credential, action, waitSeconds }),

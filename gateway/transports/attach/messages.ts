@@ -5,7 +5,7 @@ import type { Refusal } from '../../contract/errors.ts';
 import type { Notice } from '../../contract/notice.ts';
 
 export type Call =
-  | { method: 'login'; credentials: { name: string; passphrase: string } }
+  | { method: 'login'; credentials: { name: string; passphrase: string }; via?: 'http' }
   | { method: 'submit'; credential: string; proposal: Proposal }
   | { method: 'action'; credential: string; action: string; waitSeconds?: number }
   | { method: 'subscribe'; token: string }

@@ -42,7 +42,7 @@ function serveClient(socket: Socket, gateway: Connection): void {
   async function answer(request: Request): Promise<unknown> {
     switch (request.method) {
       case 'login':
-        return gateway.login(request.credentials);
+        return gateway.login(request.credentials, request.via);
       case 'submit':
         return gateway.submit(request.credential, request.proposal);
       case 'action':

@@ -45,7 +45,7 @@ const ROUTES: Route[] = [
     path: /^\/v1\/login$/,
     async answer(gateway, request) {
       const credentials = (await jsonBody(request)) as Parameters<Connection['login']>[0];
-      return { status: 200, body: await gateway.login(credentials) };
+      return { status: 200, body: await gateway.login(credentials, 'http') };
     },
   },
   {

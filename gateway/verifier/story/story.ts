@@ -19,6 +19,7 @@ export function followStory(workspace: string, beginsLate: boolean) {
   const actions = followActions(workspace, people, rules, beginsLate);
   const notes: string[] = [];
   let calls = 0;
+  let restoredAt: number | undefined;
 
   function checkCall(event: EventOf<'call'>, session: SessionState | undefined): void {
     const { seq, verdict, kind } = event;
@@ -54,6 +55,9 @@ export function followStory(workspace: string, beginsLate: boolean) {
   }
 
   function checkAdministration(event: AuditEvent): void {
+    if (event.type === 'epoch.opened') restoredAt = event.seq;
+    // A restore keeps self-approval off, if it was off in the log that it replaces.
+    if (event.type === 'policy.set' && !event.selfApproval && event.seq - 1 === restoredAt) return;
     const needsCard =
       event.type === 'key.rotated' ||
       (event.type === 'user.set' && !isExcused(event)) ||
