@@ -25,6 +25,8 @@ describe('workflows', () => {
     };
   }
 
+  const onMatrix = (matrix) => ({ 'runs-on': '${{ matrix.os }}', strategy: { matrix } });
+
   const FILES = {
     'tag.yml': `name: Tag
 on: workflow_dispatch
@@ -92,6 +94,10 @@ jobs:
     ['cat <<END\n`wget a`\nEND', ['internet.network']],
     ['X=${Y:-$(gh secret set A)}', ['github.settings']],
     ['cat a > /dev/tcp/$HOST/1', ['internet.network']],
+    ['git clone "$URL"', ['internet.network']],
+    ['git remote add far https://example.com/r.git', ['internet.network']],
+    ['git fetch origin; sed -i s/a/b/ file', []],
+    ['curl() { command curl -s "$@"; }\ncurl a', ['internet.network']],
     ['gh pr list | \\\n  grep a', []],
     ["echo 'git push' # curl", []],
     ["cat <<'END'\ngit push $(curl a)\nEND", []],
@@ -108,6 +114,26 @@ jobs:
     ['echo ${{ inputs.name }}', {}, expect.stringMatching(/^inputs.name is pasted into a script/)],
     ['echo', { 'runs-on': 'windows-latest' }, 'a script for pwsh'],
     ['echo', { 'runs-on': ['self-hosted'] }, 'what it changes on a runner of your own'],
+    ['echo', { 'runs-on': 'build-box' }, 'what it changes on a runner of your own'],
+    ['echo', { 'runs-on': '${{ vars.RUNNER }}' }, 'what it changes on a runner of your own'],
+    ['echo', onMatrix({ os: ['ubuntu-latest', 'windows-latest'] }), 'a script for pwsh'],
+    [
+      'echo',
+      onMatrix({ os: ['macos-14'], include: [{ os: 'self-hosted' }] }),
+      'what it changes on a runner of your own',
+    ],
+    ['awk -f tool.awk a', {}, 'what else the command "awk" does'],
+    ["echo ${{ inputs['name'] }}", {}, expect.stringMatching(/^inputs is pasted/)],
+    [
+      'echo ${{ toJson(github.event) }}',
+      {},
+      expect.stringMatching(/^toJson\(github.event\) is pasted/),
+    ],
+    [
+      'echo ${{ env.WHO }}',
+      { env: { WHO: '${{ inputs.name }}' } },
+      expect.stringMatching(/^inputs.name is pasted/),
+    ],
     ['echo', { environment: 'live' }, 'whether its environment asks for a reviewer'],
     ['echo', { container: 'image' }, 'the key "container"'],
     ['echo', { needs: 'gone' }, 'the job gone, which is not here'],
@@ -118,6 +144,17 @@ jobs:
     ],
   ])('lists what it does not understand in %j %j', (run, more, line) => {
     expect(job(run, more).unknown).toEqual([line]);
+  });
+
+  test("a matrix of GitHub's own runners is understood", () => {
+    const hosted = onMatrix({ os: ['ubuntu-latest'], include: [{ os: 'macos-14' }] });
+    expect(job('git push', hosted)).toMatchObject({ writes: ['github.contents'], unknown: [] });
+  });
+
+  test('a workflow_run that names no workflow is listed', () => {
+    expect(imported({ 'w.yml': 'on: workflow_run\njobs: {}' }).unknown).toEqual([
+      'w.yml:1: which workflows start it',
+    ]);
   });
 
   test("secrets, and strangers' text, are reads", () => {

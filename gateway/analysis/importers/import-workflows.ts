@@ -55,6 +55,7 @@ function addTriggers({ world, system, workflows }: Importing, { file, content, d
       const effects = [carriesText ? 'writes_outside' : 'writes_draft'] as const;
       world.operations[`${system}.${kind}.${file}`] = { system, effects: [...effects], adds };
     } else if (event === 'workflow_run') {
+      if (names.length === 0) doubt(['on', event], 'which workflows start it');
       for (const name of names) {
         const earlier = workflows.filter((other) => other.content.name === name);
         if (earlier.length === 0)

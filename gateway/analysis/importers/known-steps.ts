@@ -23,8 +23,10 @@ const alsoRuns = (...targets: Target[]): Known => ({ writes: targets, runsMore: 
 /** Each pattern is tried on a command's words, joined by spaces. The first that fits decides. */
 const COMMANDS: [RegExp, Known][] = [
   [/^git (-[Cc] \S+ )*push\b/, writes('contents')],
+  // As with curl, an address can carry data out.
+  [/^git (-C \S+ )?(clone\b|(config|fetch|pull|remote) .*(:\/\/|\bgit@))/s, writes('network')],
   [
-    /^git (-C \S+ )?(add|branch|checkout|clone|commit|config|describe|diff|fetch|log|ls-files|merge|pull|remote|reset|rev-list|rev-parse|show|status|submodule update|switch|tag)\b/,
+    /^git (-C \S+ )?(add|branch|checkout|commit|config|describe|diff|fetch|log|ls-files|merge|pull|remote|reset|rev-list|rev-parse|show|status|submodule update|switch|tag)\b/,
     writes(),
   ],
   [/^gh \w+ (list|view|status|diff|checks|download)\b/, writes()],
@@ -50,6 +52,7 @@ const COMMANDS: [RegExp, Known][] = [
   // Even a GET can carry data out, in its address.
   [/^(curl|wget|scp|sftp|rsync|nc)( |$)/, writes('network')],
   [/^(sed|awk|find|tar|zip) .*(system ?\(|-exec|-ok\b|--to-command|\| ?"|" ?\|)/s, alsoRuns()],
+  [/^(sed|awk) (.* )?(-[a-zA-Z]*f|--file)/s, alsoRuns()],
   [/^(sed|awk|find|tar|zip)( |$)/, writes()],
   [/^(apt|apt-get) (-\S+ )*(update|install|clean|remove)\b|^(env|command -v \S+)$/, writes()],
 ];

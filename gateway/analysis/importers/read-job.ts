@@ -1,4 +1,6 @@
+import { isJsonObject } from '../../contract/json.ts';
 import { knownAction, knownCommand, type Known, type Target } from './known-steps.ts';
+import { runnerLabels } from './runner-labels.ts';
 import { shellCommands } from './shell-commands.ts';
 import {
   UNDERSTOOD_KEYS,
@@ -16,17 +18,37 @@ export interface JobFindings {
   readsStrangersText: boolean;
 }
 
+/** What a step inherits from its job and its workflow. */
+interface Setting {
+  shell: string;
+  envs: unknown[];
+}
+
 /** Stops at the next opening too, so that a file full of openings is still read in one pass. */
 const EXPRESSION = /\$\{\{(?:(?!\$\{\{)[^])*?\}\}/g;
 const SECRET = /(?<![\w.-])secrets\b(?:\.([\w-]+)|\['([\w-]+)'\])?/gi;
 const STRANGERS_TEXT =
-  /\bgithub\.(head_ref|event\.[\w.*[\]]{1,200}\.(title|body|message|ref|label|page_name))\b/;
-const CALLERS_TEXT = /(?<![\w.-])(github\.event\.)?(inputs|client_payload)\.[\w-]+/;
+  /\bgithub\.(head_ref|event\.[\w.*[\]]{1,200}\.(title|body|message|ref|label|page_name))\b|\btoJSON\( ?github(\.event[\w.]{0,200})? ?\)/i;
+const CALLERS_TEXT = /(?<![\w.-])(github\.event\.)?(inputs|client_payload)(\.[\w-]+|(?![\w-]))/i;
+const VARIABLE = /(?<![\w.-])env\.([\w-]+)/gi;
+const HOSTED_RUNNER = /^(ubuntu|windows|macos)-/i;
 
 function expressionsIn(value: unknown): string[] {
   if (typeof value === 'string') return value.match(EXPRESSION) ?? [];
   if (typeof value !== 'object' || value === null) return [];
   return Object.values(value).flatMap(expressionsIn);
+}
+
+/** What is pasted into a script, directly or by way of a variable from one of `envs`. */
+function pastedInto(script: string, envs: unknown[]): string[] {
+  const direct = expressionsIn(script);
+  const named = new Set(
+    [...direct.join().matchAll(VARIABLE)].map(([, name]) => name?.toLowerCase()),
+  );
+  const values = envs
+    .flatMap((env) => (isJsonObject(env) && named.size > 0 ? Object.entries(env) : []))
+    .filter(([name]) => named.has(name.toLowerCase()));
+  return [...direct, ...expressionsIn(values)];
 }
 
 export function doubtKeys(given: object, level: keyof typeof UNDERSTOOD_KEYS, doubt: Doubt): void {
@@ -40,7 +62,12 @@ export function doubtKeys(given: object, level: keyof typeof UNDERSTOOD_KEYS, do
   }
 }
 
-function readStep(step: WorkflowStep, shell: string, writes: Set<Target>, doubt: Doubt): void {
+function readStep(
+  step: WorkflowStep,
+  { shell, envs }: Setting,
+  writes: Set<Target>,
+  doubt: Doubt,
+): void {
   function take(key: string, known: Known | undefined, what: string): void {
     for (const target of known?.writes ?? []) writes.add(target);
     if (!known || known.runsMore) doubt([key], known ? `what else ${what} does` : what);
@@ -49,7 +76,7 @@ function readStep(step: WorkflowStep, shell: string, writes: Set<Target>, doubt:
   doubtKeys(step, 'step', doubt);
   if (step.uses !== undefined) take('uses', knownAction(step.uses), `the action ${step.uses}`);
   if (step.run === undefined) return;
-  const pasted = expressionsIn(step.run)
+  const pasted = pastedInto(step.run, [...envs, step.env])
     .flatMap((expression) =>
       [CALLERS_TEXT, STRANGERS_TEXT].map((kind) => kind.exec(expression)?.[0]),
     )
@@ -72,15 +99,17 @@ function readStep(step: WorkflowStep, shell: string, writes: Set<Target>, doubt:
 export function readJob(job: WorkflowJob, workflow: WorkflowFile, doubt: Doubt): JobFindings {
   doubtKeys(job, 'job', doubt);
   const writes = new Set<Target>();
-  const runner = JSON.stringify(job['runs-on'] ?? '');
-  if (/self-hosted|"group"/.test(runner))
+  const labels = runnerLabels(job);
+  if (!labels.every((label) => HOSTED_RUNNER.test(label)))
     doubt(['runs-on'], 'what it changes on a runner of your own');
-  const native = /windows/i.test(runner) ? 'pwsh' : 'bash';
-  const usual = job.defaults?.run?.shell ?? workflow.defaults?.run?.shell ?? native;
+  const native = new Set(labels.map((label) => (/windows/i.test(label) ? 'pwsh' : 'bash')));
+  const usual = job.defaults?.run?.shell ?? workflow.defaults?.run?.shell;
+  const envs = [workflow.env, job.env];
   for (const [at, step] of job.steps.entries()) {
-    readStep(step, step.shell ?? usual, writes, (path, what) =>
-      doubt(['steps', at, ...path], what),
-    );
+    const chosen = step.shell ?? usual;
+    for (const shell of chosen === undefined && native.size > 0 ? native : [chosen ?? 'bash']) {
+      readStep(step, { shell, envs }, writes, (path, what) => doubt(['steps', at, ...path], what));
+    }
   }
 
   const expressions = expressionsIn([job, workflow.env]);

@@ -41,7 +41,7 @@ export function shellCommands(source: string): Script {
         if (part.type === 'Word') return [part.value];
         return part.type === 'Assignment' ? [part.text] : [];
       });
-      commands.push(unwrapped([node.name.value ?? '', ...words]));
+      commands.push([node.name.value ?? '', ...words]);
     }
     problems.push(...(node.errors ?? []).map(({ message }) => message));
     return value;
@@ -54,5 +54,5 @@ export function shellCommands(source: string): Script {
     if (!(error instanceof RangeError)) throw error;
     problems.push('it is nested too deeply');
   }
-  return { commands: commands.filter(([name]) => !functions.has(name)), problems };
+  return { commands: commands.filter(([name]) => !functions.has(name)).map(unwrapped), problems };
 }
