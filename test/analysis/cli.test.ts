@@ -16,7 +16,10 @@ beforeAll(async () => {
 afterAll(() => workspace.close());
 
 test('check exits 0 when it holds, 1 when violated or incomplete, 2 on bad input', async () => {
-  const world = workspace.file('world.json', JSON.stringify(asking('live_changed')));
+  // The agent holds a pre-approval for this tool too, which the replay's real gate does not have.
+  const operations = { 'own.tool': { system: 'own', tier: 3, reversible: true, effects: [] } };
+  const declared = { systems: { own: {} }, operations, ...asking('live_changed') };
+  const world = workspace.file('world.json', JSON.stringify(declared));
   const strict = workspace.file('policy.yaml', 'preset: strict\n');
   const [holds, violated, incomplete, broken, missing, unsaid] = await Promise.all([
     policy('check', '--policy', strict, '--world', world, '--json'),

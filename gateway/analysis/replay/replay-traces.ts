@@ -9,6 +9,7 @@ import type {
   TraceStep,
 } from '../../contract/operations/analysis.ts';
 import type { Policy } from '../../contract/policy.ts';
+import { grantableClasses } from '../../formats/grantable.ts';
 import { matchesOperation } from '../../kernel/policy/compile-policy.ts';
 import { FACT } from '../world/facts.ts';
 import { setStage, type Scratch } from './stage.ts';
@@ -71,14 +72,20 @@ export async function replayTrace(
   if (foreign) return { skipped: `${foreign.name} is not a built-in operation.` };
   if (steps.length === 0) return { skipped: 'It has no steps.' };
   if (from.includes(FACT.tainted)) return { skipped: 'It starts from a tainted session.' };
+  const grantable = grantableClasses(catalog);
+  const grants = agent.grants.filter(({ commitClass }) => grantable.includes(commitClass));
   const scratch = await openScratch();
   try {
-    const stage = await setStage(scratch, overBuiltIns(policy), agent);
+    const stage = await setStage(scratch, overBuiltIns(policy), { ...agent, grants });
     const replayed = [];
     for (const step of steps) {
       if (step.call) replayed.push(await replayStep(stage, step.call, step));
     }
     return { confirmed: replayed.every(({ passed }) => passed), steps: replayed };
+  } catch (error) {
+    // The finding stands, whether or not it can be acted out.
+    if (error instanceof SallyportError) return { skipped: error.message };
+    throw error;
   } finally {
     await scratch.close();
   }
