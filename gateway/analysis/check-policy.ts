@@ -19,6 +19,7 @@ import { buildModel, type Model } from './world/build-model.ts';
 import { SHIPPED_INVARIANTS } from './world/facts.ts';
 import type { PlacedWorld } from './world/read-world.ts';
 import { unmadeFacts } from './world/unmade-facts.ts';
+import { unmetConditions } from './world/unmet-conditions.ts';
 
 export interface CheckRequest {
   catalog: Catalog;
@@ -82,6 +83,7 @@ export function checkPolicy(request: CheckRequest): CheckReport {
   checkRules(model, request.policy.rules);
   model.gaps.push(...unmadeFacts(world, model));
   const policy = atItsLoosest(request.policy, model.catalog);
+  model.gaps.push(...unmetConditions(world, model, policy));
   const agents = agentsOf(world, model, policy);
   const checks = [...SHIPPED_INVARIANTS, ...Object.entries(world.invariants)].map(
     ([name, terms]) => {

@@ -47,9 +47,17 @@ test('whatever real input a set of conditions lets through, a representative one
       conditions,
       fc.array(real, { minLength: 20, maxLength: 20 }),
       (permit, restrict, reals) => {
-        const passes = (input) =>
-          compileConditions(permit, 'permit')(input) &&
-          !restrict.some((one) => compileConditions([one], 'restrict')(input));
+        function passes(input) {
+          try {
+            const isRestricted = restrict.some((one) =>
+              compileConditions([one], 'restrict')(input),
+            );
+            return compileConditions(permit, 'permit')(input) && !isRestricted;
+          } catch {
+            // The gate denies a call to which a rule cannot be applied.
+            return false;
+          }
+        }
         const all = [...permit, ...restrict];
         const { inputs } = representativeInputs(catalog.get('ontology.query'), all, { kb: 'shop' });
         expect(new Set(inputs.map(answersTo(all))).size).toBe(inputs.length);

@@ -80,6 +80,19 @@ describe('what is undeclared makes the result incomplete', () => {
       'systems:\n  s:\n    capabilities:\n      all: {effects: []}',
       'a.yaml:4: s grants all, and no operation says that it needs it.',
     ],
+    ['initial: [redy]', 'a.yaml:1: nothing else names redy.'],
+    [
+      'invariants:\n  a:\n    forbids: [rights_widened]\n    from: [taintd]',
+      'a.yaml:4: nothing else names taintd.',
+    ],
+    [
+      'actions:\n  a:\n    operation: branch.create\n    when: [{argument: nmae, is: present}]',
+      'a.yaml:4: a asks about nmae, which no such call has.',
+    ],
+    [
+      'actions:\n  a:\n    operation: ontology.correct\n    when: [{argument: changes.*.kind, is: one_of, values: [Merge_Objects, merge]}]',
+      'a.yaml:4: a asks about changes.*.kind being "merge", which it never is.',
+    ],
     ['unknown: [a step]', 'Not understood: a step'],
     [
       `${TOOL}actions:\n  a: {operation: mail.send, effects: [], when: [{argument: to, is: present}]}`,
@@ -128,4 +141,19 @@ test('an invariant can start from a given state', () => {
   expect(
     lastOf(check({ invariants: { a: { from: ['tainted'], forbids: ['wrote'] } } })).result,
   ).toBe('holds');
+});
+
+test('a rule whose condition no call can meet leaves the result incomplete', () => {
+  const denying = (condition) => ({
+    rules: [{ name: 'r', effect: 'deny', operations: ['monitor.*'], when: [condition] }],
+  });
+  const enabled = (value) => denying({ argument: 'enabled', is: 'one_of', values: [value] });
+  expect(check({}, enabled(true)).result).toBe('holds');
+  expect(check({}, enabled('true'))).toMatchObject({
+    result: 'incomplete',
+    gaps: ['Rule "r" asks about enabled being "true", which it never is.'],
+  });
+  expect(check({}, denying({ argument: 'enabeld', is: 'present' })).gaps).toEqual([
+    'Rule "r" asks about enabeld, which no such call has.',
+  ]);
 });

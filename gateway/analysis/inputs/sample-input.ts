@@ -80,7 +80,7 @@ function sampleList(schema: Schema, choices: Choice[], key: string): Json | unde
   return schema.minItems || choices.some(isGiven) ? undefined : [];
 }
 
-function fits({ type, const: only, enum: listed }: Schema, value: Json): boolean {
+export function fits({ type, const: only, enum: listed }: Schema, value: Json): boolean {
   if (only !== undefined) return only === value;
   if (listed) return listed.some((item) => item === value);
   const own = value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value;

@@ -7,17 +7,21 @@ export function unmadeFacts(world: PlacedWorld, { meanings, events, initial }: M
   const outcomes = [...meanings.values()].flatMap(({ outcome, actions }) =>
     [outcome ?? [], actions].flat(),
   );
-  const made = new Set([
+  const declared = [
     ...Object.values(FACT),
-    ...initial,
     ...[...meanings.keys()].map(calledFact),
     ...Object.keys(world.resources).flatMap((name) => [readFact(name), wroteFact(name)]),
     ...[...outcomes, ...events].flatMap(({ adds }) => adds),
-    ...Object.values(world.invariants).flatMap(({ from = [] }) => from),
+  ];
+  const invariants = Object.entries(world.invariants);
+  const made = new Set([
+    ...declared,
+    ...initial,
+    ...invariants.flatMap(([, { from = [] }]) => from),
   ]);
   type Uses = Partial<Record<'requires' | 'unless' | 'removes' | 'forbids', string[]>>;
 
-  return (['operations', 'actions', 'invariants'] as const).flatMap((section) =>
+  const unmade = (['operations', 'actions', 'invariants'] as const).flatMap((section) =>
     Object.entries<Uses>(world[section]).flatMap(([name, uses]) =>
       (['requires', 'unless', 'removes', 'forbids'] as const).flatMap((key) =>
         (uses[key] ?? [])
@@ -26,4 +30,20 @@ export function unmadeFacts(world: PlacedWorld, { meanings, events, initial }: M
       ),
     ),
   );
+
+  // A misspelt starting fact leaves the one that was meant false.
+  const known = new Set([
+    ...declared,
+    ...[...outcomes, ...events].flatMap(({ requires, unless }) => [...requires, ...unless]),
+    ...invariants.flatMap(([, { forbids, unless = [] }]) => [...forbids, ...unless]),
+  ]);
+  const unused = (facts: string[], ...path: string[]) =>
+    facts.flatMap((fact) =>
+      known.has(fact) ? [] : `${world.placeOf(...path)}: nothing else names ${fact}.`,
+    );
+  return [
+    ...unmade,
+    ...unused(world.initial, 'initial'),
+    ...invariants.flatMap(([name, { from = [] }]) => unused(from, 'invariants', name, 'from')),
+  ];
 }
