@@ -255,6 +255,19 @@ describe("next week's file", () => {
     );
   });
 
+  test.each([
+    ['T.csv', 'A,V\nx,25/01/2024', 'A,V\ny,01/02/2024', '2024-02-01'],
+    ['T.csv', 'A,V\nx,01/25/2024', 'A,V\ny,01/02/2024', '2024-01-02'],
+    ['T.csv', 'A,V\nx,01/25/2024', 'A,V\ny,25/02/2024', '2024-02-25'],
+    ['T.csv', 'A;V\nx;2.5', 'A;V\ny;1.250', 1.25],
+    ['T.tsv', 'A\tV\nx\t2,5', 'A\tV\ny\t1.250', 1250],
+    ['T.csv', 'A;V\nx;2,5', 'A;V\ny;1,250', 1.25],
+  ])('%s that held %j settles what %j leaves open', async (name, first, next, value) => {
+    const kb = await fixture.kb({ [name]: first });
+    await kb.run('source.import', { path: fixture.file(name, next), into: 'T' });
+    expect(await kb.column('T', 'V')).toEqual([value]);
+  });
+
   test('is not appended twice, under any name', async () => {
     const kb = await fixture.kb({ 'T.csv': 'Item,N\nsaw,1\n' });
     const append = (name) =>

@@ -1,4 +1,8 @@
-import type { ColumnType, ReadingQuestion } from '../../contract/knowledge/reading.ts';
+import type {
+  ColumnType,
+  ReadingChoices,
+  ReadingQuestion,
+} from '../../contract/knowledge/reading.ts';
 import type { FieldLabel } from '../../contract/labels.ts';
 
 export interface StagedFile {
@@ -36,6 +40,14 @@ export interface ProfiledColumn extends Column {
   label: ProposedLabel;
 }
 
+/** How a table spells its dates and numbers. */
+export interface Conventions {
+  /** What its own values leave no doubt of. */
+  proven: Pick<ReadingChoices, ReadingQuestion['choice']>;
+  /** What was asked about or assumed, and would change its values. */
+  open: ReadingQuestion['choice'][];
+}
+
 export interface TableSummary {
   columns: ProfiledColumn[];
   rows: number;
@@ -44,6 +56,7 @@ export interface TableSummary {
   /** What was done to read the file. Notes and questions hold no values from the data. */
   notes: string[];
   questions: ReadingQuestion[];
+  conventions: Conventions;
 }
 
 export interface RowSink {

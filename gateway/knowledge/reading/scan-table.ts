@@ -7,7 +7,7 @@ import { kindOfCell } from './find-header.ts';
 import type { Grid } from './grid.ts';
 import { proposeLabel } from './propose-label.ts';
 import { unreadable } from './refusal.ts';
-import { openQuestions, settleFormats } from './settle-formats.ts';
+import { conventionsOf, openQuestions, settleFormats } from './settle-formats.ts';
 import { readBody, type BodyBatch, type LeftOut } from './table-body.ts';
 import { findLayout, type Layout } from './table-layout.ts';
 
@@ -62,7 +62,7 @@ async function checkChosenTypes({ columns, grid }: Scan): Promise<void> {
 /** Returns nothing if a format changed on the way, as the rows sent before are then wrong. */
 async function readOnce(scan: Scan, sink?: RowSink): Promise<Pass | undefined> {
   const { grid, layout, choices, columns } = scan;
-  const pass: Pass = { rows: 0, kept: [], repeatedHeaders: 0, footer: [], notes: [] };
+  const pass: Pass = { rows: 0, kept: [], repeatedHeaders: 0, subtotals: 0, footer: [], notes: [] };
   let isFirst = true;
   let isSound = true;
   for (const column of columns) column.resetCounts();
@@ -135,6 +135,7 @@ export async function scanTable(
   if (pass.repeatedHeaders > 0) {
     notes.push(`Rows that repeat the header were left out: ${pass.repeatedHeaders}.`);
   }
+  if (pass.subtotals > 0) notes.push(`Rows of subtotals were left out: ${pass.subtotals}.`);
   for (const column of pass.kept) notes.push(...(await columnNotes(column, grid)));
   const caption = [...(grid.caption ?? []), ...layout.caption, ...pass.footer].join('\n');
   return {
@@ -143,5 +144,6 @@ export async function scanTable(
     ...(caption && { caption }),
     notes,
     questions: openQuestions(pass.kept),
+    conventions: conventionsOf(pass.kept),
   };
 }

@@ -1,8 +1,10 @@
-import type { ReadingQuestion } from '../../contract/knowledge/reading.ts';
+import { readingChoices, type ReadingQuestion } from '../../contract/knowledge/reading.ts';
 import type { CellFormat } from './cell-format.ts';
 import type { ColumnReader } from './column-reader.ts';
+import type { Conventions } from './content.ts';
 import type { Grid } from './grid.ts';
 
+const CHOICES = ['dateOrder', 'decimalMark'] as const;
 const ADVICE: Record<ReadingQuestion['choice'], string> = {
   dateOrder: 'day and month cannot be told apart, so the dates are ambiguous',
   decimalMark: 'a point or comma could mark decimals or thousands, so the numbers are ambiguous',
@@ -38,13 +40,27 @@ export function settleFormats(columns: ColumnReader[], grid: Grid): boolean {
 
 export function openQuestions(columns: ColumnReader[]): ReadingQuestion[] {
   const open = columns.filter(({ format, options }) => !format && options.length > 1);
-  return (['dateOrder', 'decimalMark'] as const).flatMap((choice) => {
+  return CHOICES.flatMap((choice) => {
     const asking = open.filter(({ candidates }) => candidates[0]?.assumes?.choice === choice);
     if (asking.length === 0) return [];
     const names = asking.map(({ name }) => name);
     const options = [...new Set(asking.flatMap((column) => column.options))];
     const offered = options.map((option) => `"${option}"`).join(' or ');
-    const message = `In ${names.join(', ')}, ${ADVICE[choice]}. They stay text, as typed, until you choose ${choice}: ${offered}.`;
+    const doubt = options.includes('ymd')
+      ? ADVICE[choice].replace(' and month', ', month and year')
+      : ADVICE[choice];
+    const message = `In ${names.join(', ')}, ${doubt}. They stay text, as typed, until you choose ${choice}: ${offered}.`;
     return [{ choice, options, columns: names, message }];
   });
+}
+
+export function conventionsOf(columns: ColumnReader[]): Conventions {
+  const proven: Record<string, string | undefined> = {};
+  const open = CHOICES.filter((choice) => {
+    const using = columns.filter(({ candidates }) => candidates[0]?.assumes?.choice === choice);
+    const shown = new Set(using.flatMap(({ options }) => (options.length === 1 ? options : [])));
+    if (shown.size === 1) [proven[choice]] = shown;
+    return shown.size === 0 && using.some(({ disputed }) => disputed);
+  });
+  return { proven: readingChoices.parse(proven), open };
 }

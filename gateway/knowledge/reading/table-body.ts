@@ -8,6 +8,7 @@ import { captionOf, type Layout } from './table-layout.ts';
 const MOST_FOOTER_ROWS = 10;
 const TOTAL =
   /^(?:grand |overall )?(?:totals?|sum|summe|gesamt(?:summe)?|totale|totaal|somme|合计|合計):?$/i;
+const SUBTOTAL = /^(?:sub-?total|zwischensumme|(?:total|summe) (.+?)|(.+) (?:total|ergebnis)):?$/i;
 const ROUNDING = 0.005;
 
 export interface BodyBatch extends RawBatch {
@@ -18,6 +19,7 @@ export interface BodyBatch extends RawBatch {
 /** What one reading of the body left out. */
 export interface LeftOut {
   repeatedHeaders: number;
+  subtotals: number;
   footer: string[];
   notes: string[];
 }
@@ -52,6 +54,24 @@ function isTotalsRow(row: RawRow, above: RawRow[], isWholeTable: boolean): boole
   return labelsNumbers || !isWholeTable || addsUp(row, above);
 }
 
+/**
+ * `North Total` adds up the rows of `North` just above it, and `Subtotal` those from `since` on. If
+ * the first of them are no longer held, the label has to do.
+ */
+function isSubtotalRow(row: RawRow, held: RawRow[], since: number, isWholeTable: boolean): boolean {
+  const column = row.findIndex(isFilled);
+  const label = row[column];
+  const match =
+    typeof label === 'string' && /total|summe|ergebnis/i.test(label) && SUBTOTAL.exec(label.trim());
+  if (!match) return false;
+  const name = match[1] ?? match[2];
+  const start = name ? held.findLastIndex((other) => textOf(other[column]) !== name) + 1 : since;
+  const figures = filledCells(row).slice(1);
+  if (start === held.length || figures.length === 0) return false;
+  if (!figures.every((cell) => kindOfCell(cell) === 'number')) return false;
+  return (start <= 0 && !isWholeTable) || addsUp(row, held.slice(start));
+}
+
 /** How many of the last rows are totals, or remarks that are set apart from the table. */
 function countFooterRows({ rows, indexes }: BodyBatch, width: number, isWhole: boolean): number {
   let start = rows.length;
@@ -66,7 +86,7 @@ function countFooterRows({ rows, indexes }: BodyBatch, width: number, isWhole: b
   return rows.length - start;
 }
 
-/** Streams the rows that are records: no titles, blank rows, repeated headers or footers. */
+/** Streams the rows that are records: no titles, blank rows, repeated headers, subtotals or footers. */
 export async function* readBody(
   grid: Grid,
   { header, firstDataRow }: Layout,
@@ -105,12 +125,16 @@ export async function* readBody(
   // The last rows may be a footer, so some are always held back until more have come.
   const held: BodyBatch = { rows: [], indexes: [], fractionDone: 1 };
   let isWholeTable = true;
+  let sinceSubtotal = 0;
   let index = 0;
   for await (const { rows, fractionDone } of grid.batches()) {
     for (const row of rows) {
       if (index++ < firstDataRow || !row.some(isFilled)) continue;
       if (mayRepeat && isHeaderAgain(row)) {
         leftOut.repeatedHeaders++;
+      } else if (mayRepeat && isSubtotalRow(row, held.rows, sinceSubtotal, isWholeTable)) {
+        leftOut.subtotals++;
+        sinceSubtotal = held.rows.length;
       } else {
         held.rows.push(row);
         held.indexes.push(index - 1);
@@ -119,6 +143,7 @@ export async function* readBody(
     const count = held.rows.length - 2 * MOST_FOOTER_ROWS;
     if (count <= 0 || (isWholeTable && fractionDone === 1)) continue;
     isWholeTable = false;
+    sinceSubtotal -= count;
     const indexes = held.indexes.splice(0, count);
     yield await checkWidths({ rows: held.rows.splice(0, count), indexes, fractionDone });
   }

@@ -78,7 +78,11 @@ function storeLoad(
       { index, header: column.name, field, ...(!isEmpty(table, column) && { type: column.type }) },
     ] as const;
   });
-  const { dateOrder, decimalMark } = { ...currentLoads(type).at(-1)?.choices, ...choices };
+  const { dateOrder, decimalMark } = {
+    ...currentLoads(type).at(-1)?.choices,
+    ...table.conventions.proven,
+    ...choices,
+  };
   return {
     id: table.id,
     source: file.source,

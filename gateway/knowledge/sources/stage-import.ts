@@ -39,7 +39,7 @@ function readingPart(choices: FileChoices): ReadingChoices {
 
 /**
  * What an earlier file settled holds for the next: a text column stays as typed though this week
- * it has only digits, and dates are read in the same order.
+ * it has only digits, and dates and numbers that could be read two ways are read as before.
  */
 function choicesLearnt(target: ObjectType, table: StagedTable): ReadingChoices | undefined {
   const asText = matchColumns(target, table.columns).flatMap((property, index) => {
@@ -51,9 +51,9 @@ function choicesLearnt(target: ObjectType, table: StagedTable): ReadingChoices |
       : [];
   });
   const earlier = currentLoads(target).at(-1)?.choices ?? {};
-  const answered = table.questions.filter(({ choice }) => earlier[choice]);
+  const answered = table.conventions.open.filter((choice) => earlier[choice]);
   if (asText.length === 0 && answered.length === 0) return undefined;
-  const answers = Object.fromEntries(answered.map(({ choice }) => [choice, earlier[choice]]));
+  const answers = Object.fromEntries(answered.map((choice) => [choice, earlier[choice]]));
   return { ...answers, types: Object.fromEntries(asText) };
 }
 
@@ -87,6 +87,10 @@ async function stageTables(
       });
       const same = again.kind === 'tables' ? again.tables[index] : undefined;
       if (same) read = await stageTable(db, id, same, report);
+      for (const choice of ['dateOrder', 'decimalMark'] as const) {
+        if (!learnt[choice]) continue;
+        read.notes.push(`It is read with ${choice} "${learnt[choice]}", as earlier files were.`);
+      }
     }
     staged.push(read);
   }

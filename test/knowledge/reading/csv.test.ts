@@ -67,6 +67,33 @@ describe('a file as people save it', () => {
     expect((await csv('Firm,Sales\nShell,5\nBP,7\nTotal,12\n')).rows).toBe(2);
   });
 
+  test.each([
+    ['N Total', 'S Total', 'Grand Total'],
+    ['Total N', 'Total S', 'Total'],
+    ['Subtotal', 'Subtotal', 'Total'],
+  ])('leaves out the subtotals %s and %s, and the %s', async (north, south, all) => {
+    const table = await csv(
+      `Area,Item,Sales\nN,a,5\nN,b,7\n${north},,12\nS,a,1\nS,b,2\n${south},,3\n${all},,15\n`,
+    );
+    expect(table.values.map(([, , sales]) => sales)).toEqual([5, 7, 1, 2]);
+    expect(table.notes).toContain('Rows of subtotals were left out: 2.');
+  });
+
+  test('leaves out the subtotal of a group that is longer than a batch', async () => {
+    const group = (name) => `${`${name},some item,1\n`.repeat(100_000)}${name} Total,,100000\n`;
+    expect((await csv(`Area,Item,Sales\n${group('N')}${group('S')}`)).rows).toBe(200_000);
+  });
+
+  test('keeps a row that is named like a subtotal and does not add up', async () => {
+    expect((await csv('Brand,Sales\nColgate,5\nColgate Total,7\nCrest,9\n')).rows).toBe(3);
+    expect((await csv('Brand,Sales\nCrest,7\nColgate Total,7\nAim,9\n')).rows).toBe(3);
+  });
+
+  test('says that the year is in doubt, where it is', async () => {
+    const { questions } = await csv('Id,Due\n1,31.01.24\n');
+    expect(questions[0].message).toMatch(/day, month and year cannot be told apart/);
+  });
+
   test('names every column once', async () => {
     const table = await csv(',a,A,a 2,"two\nlines",__proto__\nx,1,2,3,4,5\n');
     expect(table.names).toEqual(['Column 1', 'a', 'A 3', 'a 2', 'two lines', '__proto__']);
