@@ -6,7 +6,7 @@ import type { SurveyedColumn, SurveyedType } from './surveyed-type.ts';
 /** A likeness from which a name is taken to mean the other. */
 export const SURE = 0.7;
 const COLUMNS_TRIED = 8;
-const MOST_PARTS = 4;
+const MOST_PARTS = 5;
 /** Each of these may read every row. */
 const MOST_ATTEMPTS = 8;
 

@@ -99,13 +99,29 @@ function bestLink(guesses: Guess[]): FoundLink[] {
   return matched >= filled * needs ? [{ from: [from], to: [to], reason, filled, matched }] : [];
 }
 
-function compositeLink(type: SurveyedType, to: SurveyedColumn[], keys: Keys): FoundLink[] {
-  const from = to.flatMap((part) => {
-    const alike = type.columns.filter(({ property }) => property.type === part.property.type);
-    return alike.find(({ name }) => likeness(name.stem, part.name.stem) >= 0.8) ?? [];
-  });
-  const target = to[0]?.owner;
-  if (!target || target === type || new Set(from).size < to.length) return [];
+/** The sets of columns named like a key's parts: plainly, or all with one role, as in `from_…`. */
+function namedLike(type: SurveyedType, key: SurveyedColumn[]): SurveyedColumn[][] {
+  const alike = key.map((part) =>
+    type.columns
+      .filter(({ property }) => property.type === part.property.type)
+      .filter(({ name }) => likeness(name.stem, part.name.stem) >= 0.8)
+      .map((column) => ({
+        column,
+        role: column.name.stem.slice(0, -part.name.stem.length).join(),
+      })),
+  );
+  const roles = new Set(alike.flat().map(({ role }) => role));
+  const inOneRole = [...roles]
+    .map((role) => alike.flatMap((each) => each.find((one) => one.role === role)?.column ?? []))
+    .filter((columns) => columns.length === key.length);
+  const firsts = alike.flatMap(([first]) => first?.column ?? []);
+  return inOneRole.length > 0 ? inOneRole : [firsts];
+}
+
+function compositeLink(from: SurveyedColumn[], to: SurveyedColumn[], keys: Keys): FoundLink[] {
+  const [type, target] = [from[0]?.owner, to[0]?.owner];
+  const isTheKey = from.every((column) => to.includes(column));
+  if (!type || !target || isTheKey || new Set(from).size < to.length) return [];
   const ownKey = keys.get(type) ?? [];
   const isOwnKey = ownKey.length === from.length && from.every((column) => ownKey.includes(column));
   if (isOwnKey && type.objects >= target.objects) return [];
@@ -116,9 +132,17 @@ function compositeLink(type: SurveyedType, to: SurveyedColumn[], keys: Keys): Fo
 
 export function findLinks(keys: Keys): FoundLink[] {
   const compositeKeys = [...keys.values()].filter((key) => key.length > 1);
-  const composites = [...keys.keys()].flatMap((type) =>
-    compositeKeys.flatMap((key) => compositeLink(type, key, keys)),
+  const possible = [...keys.keys()].flatMap((type) =>
+    compositeKeys.flatMap((key) =>
+      namedLike(type, key).flatMap((from) => compositeLink(from, key, keys)),
+    ),
   );
+  // A link to a part of a longer key is already there, by way of that key's type.
+  const isWithin = (link: FoundLink, longer: FoundLink) =>
+    link.from.length < longer.from.length &&
+    link.from.every((column) => longer.from.includes(column)) &&
+    possible.some(({ from, to }) => from[0]?.owner === longer.to[0]?.owner && to === link.to);
+  const composites = possible.filter((link) => !possible.some((other) => isWithin(link, other)));
   const byColumn = Map.groupBy(guessLinks(keys), ({ from }) => from);
   const singles = [...byColumn.values()].flatMap((guesses) => bestLink(guesses));
 

@@ -29,7 +29,7 @@ const TABLE_NOISE = wordSet(
   'tbl tb t dim fact dbo public stg raw lkp lookup master mst list export data table sheet',
 );
 const QUANTITY = wordSet(
-  'qty quantity count amount amt total sum price cost fee salary age hour minute second duration length width height weight size level rank rating score star point stock unit percent pct rate priority capacity floor limit discount balance menge anzahl preis cantidad precio',
+  'qty quantity count amount amt total sum price cost fee salary age hour minute second duration length width height weight size level rank rating score mark star point stock unit percent pct rate priority capacity floor limit discount balance menge anzahl preis cantidad precio',
 );
 const ORDINAL = wordSet('year quarter month week day line sequence seq position version');
 const IRREGULAR: Record<string, string> = { people: 'person', children: 'child', men: 'man' };

@@ -10,7 +10,7 @@ const PERSONAL_HEADER =
   /^(?:(?:first|last|given|family|sur|fore|nach|vor|f|l)name|apellido|prenom)$/;
 const SUPERIOR = wordSet('manager mgr boss supervisor mentor chef vorgesetzter jefe');
 const ROLE = wordSet(
-  'rep representative salesperson salesman owner assignee author creator editor approver reviewer reporter requester sender recipient head lead leader advisor adviser coordinator handler inspector operator technician clerk cashier responsable',
+  'rep representative salesperson salesman owner assignee author creator editor approver reviewer reporter requester sender recipient head lead leader advisor adviser coordinator handler inspector operator technician clerk cashier chair responsable betreuer bearbeiter leiter',
 );
 const OF_ONE_KIND = wordSet(
   'parent previous prev next predecessor successor prerequisite reply duplicate',

@@ -44,6 +44,37 @@ test('its changes apply, also where one end is text, and then nothing is left to
   expect([keysOf(again), linksOf(again)]).toEqual([keysOf(found), linksOf(found)]);
 });
 
+test('follows composite keys in each role, and only to the nearest type', async () => {
+  const course = (n) => `${['BIO', 'CHM', 'PHY'][n % 3]},${101 + (n % 4)}`;
+  const section = (n) =>
+    `${course(n)},${2020 + (Math.floor(n / 12) % 2)},${n % 48 < 24 ? 'A' : 'B'}`;
+  const kb = await importFiles({
+    'course.csv': lines('dept_cd,course_no', 12, course),
+    'section.csv': lines('dept_cd,course_no,year,sec', 48, section),
+    'enrolment.csv': lines(
+      'student_id,dept_cd,course_no,year,sec,mark',
+      96,
+      (n) => `S${n > 48 ? 1 : 2},${section(n)},${n}`,
+    ),
+    'prereq.csv': lines(
+      'dept_cd,course_no,req_dept_cd,req_course_no',
+      20,
+      (n) => `${course(n % 10)},${course(n + 1)}`,
+    ),
+  });
+  const found = await workspace.run('ontology.suggest', { kb });
+  expect(keysOf(found).enrolment).toEqual(['student_id', 'dept_cd', 'course_no', 'year', 'sec']);
+  expect(
+    found.links.map(({ from, to }) => `${from.type} ${from.properties} ${to.type}`).sort(),
+  ).toEqual([
+    'enrolment dept_cd,course_no,year,sec section',
+    'prereq dept_cd,course_no course',
+    'prereq req_dept_cd,req_course_no course',
+    'section dept_cd,course_no course',
+  ]);
+  await workspace.run('ontology.correct', { kb, changes: found.changes });
+});
+
 test('every row counts, not only the sample', async () => {
   const kb = await importFiles({
     'Parts.csv': lines('PartId,Size', 40_000, (row) => `${row},${row % 7}`),
