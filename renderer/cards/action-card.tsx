@@ -6,6 +6,7 @@ import { Callout } from '../components/callout.tsx';
 import { JsonDetails } from '../components/details.tsx';
 import { Exact } from '../components/exact.tsx';
 import { Facts } from '../components/facts.tsx';
+import { MaskedValues } from '../components/masked.tsx';
 import { ImportReview } from '../knowledge/import-review.tsx';
 import { CardReview } from '../policy-check/card-review.tsx';
 import { nameOfClass } from '../text/commit-classes.ts';
@@ -71,6 +72,7 @@ function Effect({ action, manifest, onReplaced }: CardProps & { manifest: Manife
           </blockquote>
         </figure>
       )}
+      <MaskedValues kb={action.kb} within={[manifest.reason, manifest.call]} />
       <div>
         {stepsOf(action).map((step, index) => (
           <JsonDetails key={index} summary={`Step ${index + 1}: ${step.operation}`} value={step} />

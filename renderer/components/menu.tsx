@@ -1,10 +1,12 @@
 import type { LucideIcon } from 'lucide-react';
-import type { ReactNode } from 'react';
-import { Menu as AriaMenu, MenuItem, MenuTrigger, Popover } from 'react-aria-components';
+import { Fragment, type ReactNode } from 'react';
+import { Menu as AriaMenu, MenuItem, MenuTrigger, Popover, Separator } from 'react-aria-components';
 
 export interface MenuEntry {
   label: string;
   icon?: LucideIcon;
+  /** Draws a line above it. */
+  startsGroup?: boolean;
   onAction: () => void;
 }
 
@@ -15,11 +17,14 @@ export function Menu({ entries, children }: { entries: MenuEntry[]; children: Re
       {children}
       <Popover className="popover" offset={4}>
         <AriaMenu className="menu">
-          {entries.map(({ label, icon: Icon, onAction }, index) => (
-            <MenuItem key={index} className="menu-item" textValue={label} onAction={onAction}>
-              {Icon && <Icon aria-hidden />}
-              {label}
-            </MenuItem>
+          {entries.map(({ label, icon: Icon, startsGroup, onAction }, index) => (
+            <Fragment key={index}>
+              {startsGroup && index > 0 && <Separator className="menu-line" />}
+              <MenuItem className="menu-item" textValue={label} onAction={onAction}>
+                {Icon && <Icon aria-hidden />}
+                {label}
+              </MenuItem>
+            </Fragment>
           ))}
         </AriaMenu>
       </Popover>

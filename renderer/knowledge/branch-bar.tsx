@@ -1,12 +1,14 @@
 import { CircleDot, GitBranch, GitMerge, Plus } from 'lucide-react';
 import { useState } from 'react';
 import type { ResultOf } from '../../gateway/contract/catalog.ts';
+import { SallyportError } from '../../gateway/contract/errors.ts';
 import { OPERATORS } from '../../gateway/contract/roles.ts';
 import { Button } from '../components/button.tsx';
 import { FormDialog } from '../components/dialog.tsx';
 import { Menu } from '../components/menu.tsx';
 import { NameDialog } from '../components/name-dialog.tsx';
 import { TaskButton } from '../components/task-button.tsx';
+import { call } from '../gateway/call.ts';
 import { propose } from '../gateway/propose.ts';
 import { refresh } from '../gateway/query-client.ts';
 import { useHolds } from '../gateway/use-holds.ts';
@@ -61,6 +63,15 @@ export function BranchSwitcher({
   );
 }
 
+/** The gate would refuse a branch with conflicts. Its Changes tab names them and offers the choice. */
+async function promote(input: Required<Place>) {
+  const { conflicts } = await call('branch.diff', input);
+  if (conflicts.length === 0) await propose('branch.promote', input);
+  else if (useChosen.getState().tab !== 'changes') useChosen.setState({ tab: 'changes' });
+  else
+    throw new SallyportError('conflict', 'First choose below which side of the conflicts to keep.');
+}
+
 export function BranchBar({ kb, name, branch }: { kb: string; name: string; branch?: Branch }) {
   const [discarding, setDiscarding] = useState(false);
   const operator = useHolds(OPERATORS);
@@ -80,7 +91,7 @@ export function BranchBar({ kb, name, branch }: { kb: string; name: string; bran
             variant="primary"
             icon={GitMerge}
             isDisabled={!branch?.changes}
-            task={() => propose('branch.promote', input)}
+            task={() => promote(input)}
           >
             Promote…
           </TaskButton>

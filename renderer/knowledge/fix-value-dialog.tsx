@@ -1,43 +1,37 @@
 import { useState } from 'react';
-import type { Change } from '../../gateway/contract/knowledge/changes.ts';
 import type { TypeShape } from '../../gateway/contract/knowledge/ontology.ts';
 import type { Row } from '../../gateway/contract/knowledge/query.ts';
 import { FormDialog } from '../components/dialog.tsx';
-import { Select, TextField } from '../components/fields.tsx';
+import { consequenceOn, correct } from './correction.ts';
+import type { Place } from './place.ts';
+import { CellField } from './question-field.tsx';
 import { typedValue } from './typed-value.ts';
-
-const TRUTHS = [
-  { id: 'true', label: 'true' },
-  { id: 'false', label: 'false' },
-  { id: 'null', label: 'Empty' },
-];
 
 interface Props {
   type: TypeShape;
   row: Row;
   property: string;
-  consequence: string;
-  correct: (change: Change) => Promise<unknown>;
+  place: Place;
   onClose: () => void;
 }
 
-export function FixValueDialog({ type, row, property, consequence, correct, onClose }: Props) {
-  const valueType = type.properties.find(({ name }) => name === property)?.type;
+export function FixValueDialog({ type, row, property, place, onClose }: Props) {
+  const valueType = type.properties.find(({ name }) => name === property)?.type ?? 'text';
   const before = String(row[property] ?? '');
   const [typed, setTyped] = useState(before);
-  // With no key, only the whole row can say which object is meant.
-  const object = type.key.length
-    ? Object.fromEntries(type.key.map((name) => [name, row[name] ?? null]))
-    : row;
+  // With no key in view, only the whole row can say which object is meant.
+  const object =
+    type.key.length > 0 && type.key.every((name) => Object.hasOwn(row, name))
+      ? Object.fromEntries(type.key.map((name) => [name, row[name] ?? null]))
+      : row;
   const fix = async () =>
-    correct({
+    correct(place, {
       kind: 'fix_object',
       type: type.name,
       object,
       property,
       value: typedValue(typed, valueType),
     });
-  const field = { label: 'New value', description: consequence, onChange: setTyped };
   return (
     <FormDialog
       title={`Correct ${property}`}
@@ -45,16 +39,15 @@ export function FixValueDialog({ type, row, property, consequence, correct, onCl
       onSubmit={fix}
       onClose={onClose}
     >
-      {valueType === 'boolean' ? (
-        <Select {...field} options={TRUTHS} value={typed || 'null'} />
-      ) : (
-        <TextField
-          {...field}
-          autoFocus
-          value={typed}
-          rows={before.length > 50 || before.includes('\n') ? 5 : undefined}
-        />
-      )}
+      <CellField
+        label="New value"
+        description={consequenceOn(place)}
+        autoFocus
+        type={valueType}
+        value={typed}
+        onChange={setTyped}
+        rows={before.length > 50 || before.includes('\n') ? 5 : undefined}
+      />
     </FormDialog>
   );
 }

@@ -19,6 +19,7 @@ import { MonitorsLabel, Monitors } from '../monitors/monitors.tsx';
 import { Workflows } from '../workflows/workflows.tsx';
 import { BranchBar, BranchSwitcher } from './branch-bar.tsx';
 import { BranchChanges } from './branch-changes.tsx';
+import { FixConflicts } from './fix-conflicts.tsx';
 import { pickAndImport } from './import-paths.ts';
 import { NoData } from './no-data.tsx';
 import { Ontology } from './ontology.tsx';
@@ -119,6 +120,7 @@ function Knowledgebase({ kb, names }: { kb: string; names: string[] }) {
       {branch !== undefined && (
         <BranchBar kb={kb} name={branch} branch={branches.find(({ name }) => name === branch)} />
       )}
+      <FixConflicts place={place} />
       <Tabs
         label="Views"
         tabs={tabs}

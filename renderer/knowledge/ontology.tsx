@@ -13,15 +13,12 @@ import { propose } from '../gateway/propose.ts';
 import { useHolds } from '../gateway/use-holds.ts';
 import { useOperation } from '../gateway/use-operation.ts';
 import { formatCount } from '../text/format.ts';
+import { describeEnd, describeLink } from './describe-link.ts';
 import { NoData } from './no-data.tsx';
 import { OntologyGraph } from './ontology-graph.tsx';
 import type { Place } from './place.ts';
 
 type Found = ResultOf<'ontology.suggest'>;
-
-const describeEnd = ({ type, properties }: LinkShape['from']) =>
-  `${type} (${properties.join(', ')})`;
-const describeLink = ({ from, to }: LinkShape) => `${describeEnd(from)} → ${describeEnd(to)}`;
 
 function explain(change: Change, { types, links }: Found) {
   if (change.kind === 'set_key') {

@@ -32,7 +32,9 @@ const COLUMNS: Column<Source>[] = [
   {
     header: 'Status',
     cell: ({ status }) => (
-      <Badge tone={status === 'refused' ? 'failed' : 'neutral'}>{humanise(status)}</Badge>
+      <Badge tone={status === 'refused' ? 'failed' : 'neutral'}>
+        {status === 'purged' ? 'Erased' : humanise(status)}
+      </Badge>
     ),
   },
   { header: 'Holds', kind: 'number', cell: contentOf },

@@ -1,10 +1,10 @@
-import { FileDown, Link2 } from 'lucide-react';
+import { FileDown, Link2, Pencil, Search } from 'lucide-react';
 import type { InputOf } from '../../gateway/contract/catalog.ts';
 import type { LinkShape } from '../../gateway/contract/knowledge/ontology.ts';
 import type { Row } from '../../gateway/contract/knowledge/query.ts';
 import { Button } from '../components/button.tsx';
 import { Chips } from '../components/chips.tsx';
-import { Menu } from '../components/menu.tsx';
+import { Menu, type MenuEntry } from '../components/menu.tsx';
 import { TaskButton } from '../components/task-button.tsx';
 import { showDone } from '../components/toasts.tsx';
 import { call } from '../gateway/call.ts';
@@ -53,9 +53,11 @@ interface Props {
   links: LinkShape[];
   /** The row that the cursor is in. */
   row: Row | undefined;
+  corrections: MenuEntry[];
+  onFind: () => void;
 }
 
-export function TableToolbar({ query, total, filters, links, row }: Props) {
+export function TableToolbar({ query, total, filters, links, row, corrections, onFind }: Props) {
   const ways = (row ? waysFrom(query.type, row, links) : []).map((way) => ({
     label: `${way.type} where ${way.filters.map(describeFilter).join(' and ')}`,
     onAction: () => showTable(way.type, way.filters),
@@ -70,11 +72,21 @@ export function TableToolbar({ query, total, filters, links, row }: Props) {
       <span className="muted">{formatCount(total, 'row')}</span>
       <Chips items={[...new Set(filters.map(describeFilter))]} onChange={keep} />
       <span className="grow" />
+      <Button variant="quiet" icon={Search} onPress={onFind}>
+        Find a row…
+      </Button>
       <Menu entries={ways}>
         <Button variant="quiet" icon={Link2} isDisabled={ways.length === 0}>
           Follow a link
         </Button>
       </Menu>
+      {corrections.length > 0 && (
+        <Menu entries={corrections}>
+          <Button variant="quiet" icon={Pencil}>
+            Change the table
+          </Button>
+        </Menu>
+      )}
       <TaskButton variant="quiet" icon={FileDown} task={() => exportRows(query)}>
         Export…
       </TaskButton>

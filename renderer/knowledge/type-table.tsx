@@ -1,41 +1,48 @@
-import { ArrowDownAZ, ArrowUpAZ, Eraser, KeyRound, ListFilter, Pencil } from 'lucide-react';
+import { ArrowDownAZ, ArrowUpAZ, ChartColumn, ListFilter } from 'lucide-react';
 import { useState } from 'react';
-import type { Change } from '../../gateway/contract/knowledge/changes.ts';
 import type { LinkShape, TypeShape } from '../../gateway/contract/knowledge/ontology.ts';
 import type { Row } from '../../gateway/contract/knowledge/query.ts';
 import { OPERATORS } from '../../gateway/contract/roles.ts';
 import { ErrorCallout } from '../components/callout.tsx';
 import type { MenuEntry } from '../components/menu.tsx';
-import { NameDialog } from '../components/name-dialog.tsx';
 import { Loaded } from '../components/states.tsx';
-import { showFailure } from '../components/toasts.tsx';
 import { call } from '../gateway/call.ts';
-import { propose } from '../gateway/propose.ts';
 import { useHolds } from '../gateway/use-holds.ts';
 import { useOperation } from '../gateway/use-operation.ts';
+import { columnCorrections } from './column-corrections.ts';
 import { type Cursor, DataGrid, type Sort } from './data-grid.tsx';
 import { type Filter, FilterDialog } from './filter-dialog.tsx';
+import { FindDialog } from './find-dialog.tsx';
 import { FixValueDialog } from './fix-value-dialog.tsx';
 import { type Place, showTable, useChosen } from './place.ts';
+import { ProfileDialog } from './profile-dialog.tsx';
+import { tableCorrections } from './table-corrections.ts';
 import { TableToolbar } from './table-toolbar.tsx';
+import { useCorrections } from './use-corrections.tsx';
 import { pageOf, useRows } from './use-rows.ts';
 
 interface Props {
   place: Place;
   type: TypeShape;
+  tables: TypeShape[];
   links: LinkShape[];
 }
 
-export function TypeTable({ place, type, links }: Props) {
+type Column = TypeShape['properties'][number];
+
+export function TypeTable({ place, type, tables, links }: Props) {
   const operator = useHolds(OPERATORS);
   const [wantedSort, setSort] = useState<Sort>();
   const [range, setRange] = useState({ first: 0, last: 0 });
   const [active, setActive] = useState<Cursor>({ row: 0, column: 0 });
-  const [filtering, setFiltering] = useState<TypeShape['properties'][number]>();
-  const [renaming, setRenaming] = useState<string>();
+  const [filtering, setFiltering] = useState<Column>();
+  const [profiling, setProfiling] = useState<Column>();
+  const [finding, setFinding] = useState(false);
+  const { entriesOf, dialog } = useCorrections(place);
   const [fixing, setFixing] = useState<{ row: Row; property: string }>();
-  // The column may have been renamed since.
-  const propertyNamed = (wanted?: string) => type.properties.find(({ name }) => name === wanted);
+  // The column may have been renamed or hidden since.
+  const propertyNamed = (wanted?: string) =>
+    type.properties.find(({ name, hidden }) => name === wanted && !hidden);
   const sort = propertyNamed(wantedSort?.by) && wantedSort;
   const filters = (useChosen((state) => state.filters) ?? []).filter(({ property }) =>
     propertyNamed(property),
@@ -44,11 +51,8 @@ export function TypeTable({ place, type, links }: Props) {
   const firstPage = useOperation('ontology.query', pageOf(query, 0), { keepPrevious: true });
   const { rowAt, error } = useRows(query, range.first, Math.max(range.first, range.last));
 
-  const correct = (change: Change) => propose('ontology.correct', { ...place, changes: [change] });
-  const consequence =
-    place.branch === undefined
-      ? 'This changes main, so you will see a card first.'
-      : `This changes only the branch ${place.branch}.`;
+  const row = rowAt(active.row);
+  const corrections = entriesOf(tableCorrections({ table: type, tables, links, row }));
 
   /** Tried first, so that a value which the column cannot hold is refused in the dialog. */
   async function addFilter(filter: Filter) {
@@ -58,8 +62,10 @@ export function TypeTable({ place, type, links }: Props) {
   }
 
   function menuFor(property: string): MenuEntry[] {
-    const start = (change: Change) => () => void correct(change).catch(showFailure);
-    const sorts = [
+    const column = propertyNamed(property);
+    if (!column) return [];
+    const total = firstPage.data?.total ?? 0;
+    return [
       {
         label: 'Sort ascending',
         icon: ArrowDownAZ,
@@ -70,22 +76,9 @@ export function TypeTable({ place, type, links }: Props) {
         icon: ArrowUpAZ,
         onAction: () => setSort({ by: property, direction: 'desc' }),
       },
-      { label: 'Filter…', icon: ListFilter, onAction: () => setFiltering(propertyNamed(property)) },
-    ];
-    if (!operator) return sorts;
-    return [
-      ...sorts,
-      { label: 'Rename…', icon: Pencil, onAction: () => setRenaming(property) },
-      {
-        label: 'Use as the key',
-        icon: KeyRound,
-        onAction: start({ kind: 'set_key', type: type.name, properties: [property] }),
-      },
-      {
-        label: 'Trim spaces',
-        icon: Eraser,
-        onAction: start({ kind: 'trim_values', type: type.name, property }),
-      },
+      { label: 'Filter…', icon: ListFilter, onAction: () => setFiltering(column) },
+      { label: 'Profile', icon: ChartColumn, onAction: () => setProfiling(column) },
+      ...entriesOf(columnCorrections({ table: type, column, filters, total })),
     ];
   }
 
@@ -93,7 +86,10 @@ export function TypeTable({ place, type, links }: Props) {
     <Loaded query={firstPage}>
       {({ rows, total, columns }) => (
         <>
-          <TableToolbar row={rowAt(active.row)} {...{ query, total, filters, links }} />
+          <TableToolbar
+            onFind={() => setFinding(true)}
+            {...{ query, total, filters, links, row, corrections }}
+          />
           <DataGrid
             onMove={setActive}
             label={type.name}
@@ -106,7 +102,7 @@ export function TypeTable({ place, type, links }: Props) {
           <ErrorCallout error={error} />
           {operator && total > 0 && (
             <p className="grid-status muted small truncate">
-              To correct a value, double-click it or press Enter.
+              To correct a value, double-click it or press Enter. A column’s header has more.
             </p>
           )}
           {filtering && (
@@ -116,25 +112,18 @@ export function TypeTable({ place, type, links }: Props) {
               onClose={() => setFiltering(undefined)}
             />
           )}
-          {renaming !== undefined && (
-            <NameDialog
-              title={`Rename ${renaming}`}
-              label="New name"
-              description={consequence}
-              initial={renaming}
-              submitLabel="Rename"
-              onSubmit={(to) =>
-                correct({ kind: 'rename_property', type: type.name, property: renaming, to })
-              }
-              onClose={() => setRenaming(undefined)}
+          {profiling && (
+            <ProfileDialog
+              place={place}
+              type={type.name}
+              column={profiling}
+              onClose={() => setProfiling(undefined)}
             />
           )}
+          {finding && <FindDialog {...{ place, tables }} onClose={() => setFinding(false)} />}
+          {dialog}
           {fixing && (
-            <FixValueDialog
-              {...fixing}
-              {...{ type, consequence, correct }}
-              onClose={() => setFixing(undefined)}
-            />
+            <FixValueDialog {...fixing} {...{ type, place }} onClose={() => setFixing(undefined)} />
           )}
         </>
       )}
