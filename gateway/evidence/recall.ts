@@ -1,6 +1,7 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import type { ActionStatus, Step } from '../contract/action.ts';
 import { catalog } from '../contract/catalog.ts';
+import { SallyportError } from '../contract/errors.ts';
 import type { Handlers } from '../contract/handlers.ts';
 import { GATE_LIMITS } from '../contract/limits.ts';
 import type { Tier } from '../contract/operation.ts';
@@ -84,6 +85,12 @@ export function recallHandlers({ db }: LedgerAccess): RecallHandlers {
       for (const exposure of selectExposures.all(input)) {
         found.push({ exposure, writes: await writesAfter(exposure) });
         await yieldToOthers();
+      }
+      // An empty answer would let a misspelt name pass for a source that nobody saw.
+      if (found.length === 0) {
+        const name = `"${input.source}" in "${input.kb}"`;
+        const message = `No session was shown a source named ${name}. recall.sources lists those that were shown.`;
+        throw new SallyportError('not_found', message);
       }
       const undoable = found.flatMap(({ writes }) => writes.filter(canUndo));
       const planned = undoable

@@ -21,6 +21,9 @@ test('recall finds who saw a source, and one plan undoes what they changed after
   await heir.call('ontology.correct', rename('Before', 'Waiting'));
 
   expect((await shop.run('recall.sources')).sources).toEqual([{ ...source, sessions: 2 }]);
+  await expect(shop.call('recall.get', { ...source, source: 'poison.txt' })).resolves.toMatchObject(
+    { status: 'failed', error: { code: 'not_found' } },
+  );
   const { sessions, plan } = await shop.run('recall.get', source);
   expect(sessions.map(({ id, changes }) => [id, changes.length])).toEqual([
     [heir.id, 2],
