@@ -7,7 +7,7 @@ export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 export type LineReader = (bytes: Uint8Array, start: number, end: number) => void;
 
 const LINE_FEED = 10;
-const CARRIAGE_RETURN = 13;
+const isBlank = (byte?: number) => byte === 13 || byte === 32 || byte === 9;
 const OPENING_BYTES = 1024;
 
 export function notEvidence(reason: string): SallyportError {
@@ -76,12 +76,13 @@ export async function readWhole(chunks: Chunks): Promise<Uint8Array> {
   return collector.take();
 }
 
-/** Skips empty lines, and takes CRLF as it takes LF. */
+/** Skips blank lines, and takes CRLF as it takes LF. */
 export async function forEachLine(chunks: Chunks, read: LineReader): Promise<void> {
   const unfinished = createCollector();
 
   function pass(bytes: Uint8Array, start = 0, lineEnd = bytes.length): void {
-    const end = bytes[lineEnd - 1] === CARRIAGE_RETURN ? lineEnd - 1 : lineEnd;
+    let end = lineEnd;
+    while (end > start && isBlank(bytes[end - 1])) end -= 1;
     if (end > start) read(bytes, start, end);
   }
 

@@ -19,10 +19,13 @@ import { canonical, shaped } from './shapes.ts';
 import { createSignedTree, readCheckpoint } from './signed-tree.ts';
 import { followStory } from './story/story.ts';
 import { createTimeline } from './timeline.ts';
+import { checkHmac } from './trust.ts';
 
 export interface LogOptions {
   /** Checks the tree, the checkpoints and the seal, and neither the names nor the story. */
   integrityOnly?: boolean;
+  /** For the registers of a bundle. */
+  hmacKey?: Uint8Array;
   /** The sizes at which to note a workspace's root, for comparing with witnessed checkpoints. */
   sizesOfInterest: (workspace: string) => number[];
 }
@@ -52,7 +55,10 @@ export async function readLog(chunks: Chunks, checks: Check[], options: LogOptio
   return reader?.finish(checks) ?? fail('format', 'It has no header.');
 }
 
-function createLogReader(firstLine: Uint8Array, { integrityOnly, sizesOfInterest }: LogOptions) {
+function createLogReader(
+  firstLine: Uint8Array,
+  { integrityOnly, sizesOfInterest, hmacKey }: LogOptions,
+) {
   const header = shaped(files.exportHeader, parseLine(firstLine, 'The first line'), 'The header');
   const { from, to } = header;
   const checkpoint = readCheckpoint(header.checkpoint);
@@ -70,6 +76,7 @@ function createLogReader(firstLine: Uint8Array, { integrityOnly, sizesOfInterest
   let registered = new Set<string>();
   let prunedBefore = 0;
   let extras = '';
+  let hmac: Check | undefined;
   let seal: JsonObject | undefined;
 
   function countExtra(kind: files.Extra, seq: number, text?: string): void {
@@ -122,6 +129,7 @@ function createLogReader(firstLine: Uint8Array, { integrityOnly, sizesOfInterest
   function addRegister(document: JsonObject): void {
     const register = readRegister(document, []);
     tree.checkAgainst(register.checkpoint);
+    if (hmacKey && hmac?.ok !== false) hmac = checkHmac(register.hmac, hmacKey);
     registered.add(register.contents.session?.id ?? '');
     countExtra('register', frontier.size - 1);
   }
@@ -204,6 +212,7 @@ function createLogReader(firstLine: Uint8Array, { integrityOnly, sizesOfInterest
         ? [passed('registers', `${counted(counts.register, 'register')} checked.`)]
         : []),
       passed('signature', 'The key that the file names signed all of it.'),
+      ...(hmac ? [hmac] : []),
     );
     const contents: Contents = {
       workspace,

@@ -86,8 +86,10 @@ export function checkKey(contents: Contents, trust: Trust): Check {
   }
   const isDirect = trusted.some(({ fingerprint }) => fingerprint === signer);
   const route = isDirect ? '' : ', to which a key that you trust handed over';
-  const meaning =
-    'Only the workspace could have made this signature: a public key cannot forge it.';
+  const retired = trusted.find((key) => key.fingerprint === signer && key.retiredAt !== undefined);
+  const meaning = retired
+    ? `That key was retired at event ${retired.retiredAt}. This file says that it is older, as anyone who kept the key could.`
+    : 'Only the workspace could have made this signature: a public key cannot forge it.';
   return passed('key', `Signed by ${signer}${route}. ${meaning}`);
 }
 

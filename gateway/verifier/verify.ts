@@ -1,6 +1,6 @@
-import { toErrorBody } from '../contract/errors.ts';
+import { SallyportError, toErrorBody } from '../contract/errors.ts';
 import { isJsonObject } from '../contract/json.ts';
-import { BUNDLE_FORMAT } from '../formats/evidence-files.ts';
+import { BUNDLE_FORMAT, REGISTER_FORMAT } from '../formats/evidence-files.ts';
 import { parseStrictJson } from '../formats/strict-json.ts';
 import { workstationIn } from './auditor-book.ts';
 import { fail, failureIn, type Check } from './checks.ts';
@@ -15,7 +15,8 @@ type Findings = Contents & Pick<Report, 'unwitnessed'>;
 
 /** How each line of a log begins. Any will do, so that a log that lost its header is still a log. */
 const LOG_LINE =
-  /^\{[ \t]*"(checkpoint"|event"|leaf"|seal"|from"|to"|period"|format": ?"sallyport)/;
+  /^\{[ \t]*"(checkpoint"|event"|leaf"|seal"|from"|to"|period"|format": ?"sallyport\.(log|bundle))/;
+const LOG_HEADER = /"format": ?"sallyport\.(log|bundle)/;
 
 /**
  * Checks a register, a log export or a bundle, and stops at the first fault in its contents. It
@@ -54,7 +55,11 @@ async function verifyLog(
 ): Promise<Findings> {
   const sizesOfInterest = (workspace: string) =>
     workstationIn(trust.book, workspace)?.checkpoints.map(({ size }) => size) ?? [];
-  const log = await readLog(chunks, checks, { integrityOnly, sizesOfInterest });
+  const log = await readLog(chunks, checks, {
+    integrityOnly,
+    sizesOfInterest,
+    hmacKey: trust.hmacKey,
+  });
   const witnessed = checkWitnessed(log.contents, log.checkpoint, log.roots, trust);
   checks.push(checkKey(log.contents, trust), ...witnessed.checks);
   const unwitnessed = { from: witnessed.witnessedUpTo, to: log.contents.size };
@@ -67,8 +72,17 @@ function kindOf(opening: string): Report['kind'] {
   if (opening.includes('\0')) {
     throw notEvidence('It is not UTF-8 text. If a tool saved it as UTF-16, save it as UTF-8.');
   }
+  if (LOG_HEADER.test(opening)) {
+    const message =
+      'This log was laid out over more lines, and it needs one JSON value on each. Use the file as it was exported, or the output of `jq -c .`.';
+    throw new SallyportError('unreadable_file', message);
+  }
   if (opening.startsWith('{')) return 'register';
   throw notEvidence(opening ? 'It does not hold a JSON object.' : 'It is empty.');
+}
+
+function isRegisterFile(value: unknown): boolean {
+  return isJsonObject(value) && ('register' in value || 'signatures' in value);
 }
 
 function parseRegister(bytes: Uint8Array): unknown {
@@ -81,9 +95,15 @@ function parseRegister(bytes: Uint8Array): unknown {
     throw notEvidence(message);
   }
   const members = isJsonObject(document) ? document : {};
-  if ('register' in members || 'signatures' in members) return document;
-  if (members.operation === 'register.export') {
-    throw notEvidence('It is the answer to register.export: save only its "result".');
+  // A saved answer to register.export is an action, with the register as its result.
+  const file = [members, members.result].find(isRegisterFile);
+  if (file) return file;
+  if (members.format === REGISTER_FORMAT) {
+    fail('format', 'It is a register without its signatures. Ask for the whole file.');
   }
+  if (isJsonObject(members.result) && typeof members.result.path === 'string') {
+    throw notEvidence('It is the answer to an export. The evidence is the file at its "path".');
+  }
+  if (isJsonObject(members.error)) throw notEvidence('It is the answer to a call that failed.');
   throw notEvidence('It is JSON, with no "register" in it.');
 }

@@ -48,6 +48,24 @@ test('a log survives CRLF, a byte order mark and a tool that lays out each line 
   expect(failureOf(await verify(lines.join('\n'), { keys }))).toBeUndefined();
 });
 
+test('blanks at the end of a line, or alone on one, change nothing', async () => {
+  expect(failureOf(await verify(log.replaceAll('\n', ' \t\r\n \n'), { keys }))).toBeUndefined();
+});
+
+test('a log or a bundle that was indented over more lines says so', async () => {
+  for (const text of [log, bundle]) {
+    const indented = parse(text).map((line) => JSON.stringify(line, null, 2));
+    await expect(verify(indented.join('\n'), { keys })).rejects.toThrow('one JSON value on each');
+  }
+});
+
+test("an HMAC key is checked against a bundle's registers", async () => {
+  const { hmacKey } = await shop.trust();
+  const { checks } = await verify(bundle, { keys, hmacKey });
+  expect(checks).toContainEqual(expect.objectContaining({ name: 'hmac', ok: true }));
+  expect(failureOf(await verify(bundle, { keys, hmacKey: new Uint8Array(32) })).name).toBe('hmac');
+});
+
 test('a bundle holds every register and, by choice, the cards', async () => {
   const report = await verify(bundle, { keys });
   expect(failureOf(report)).toBeUndefined();

@@ -123,6 +123,20 @@ test('it survives re-indenting, CRLF, a byte order mark and any chunking', async
   expect((await verifyEvidence(chunks, { keys })).verified).toBe(true);
 });
 
+test('a whole saved action is checked as the register that is its result', async () => {
+  const action = await shop.call('register.export', { session: shop.busy.id });
+  const report = await verify(JSON.stringify(action), { keys });
+  expect(report.verified).toBe(true);
+  expect(report).toEqual(await verify(JSON.stringify(action.result), { keys }));
+  const changed = JSON.stringify(action).replace('"verdict":"deny"', '"verdict":"allow"');
+  expect(failureOf(await verify(changed, { keys })).name).toBe('events');
+});
+
+test('a register saved without its signatures is not verified', async () => {
+  const failure = failureOf(await verify(JSON.stringify(file.register), { keys }));
+  expect(failure.detail).toContain('without its signatures');
+});
+
 test('a repeated key is refused, though JSON.parse would read the signed value', async () => {
   const doubled = text.replace('"session":', '"session":"ses_other","session":');
   expect(JSON.parse(doubled)).toEqual(file);
@@ -135,7 +149,8 @@ test.each([
   ['{"name": "x"}', 'no "register" in it'],
   ['{"from": "Leeds"}', 'no "register" in it'],
   ['{"name": ', 'not valid JSON'],
-  ['{"operation":"register.export","result":{}}', 'save only its "result"'],
+  ['{"status":"executed","result":{"path":"log.jsonl"}}', 'the file at its "path"'],
+  ['{"error":{"code":"denied"}}', 'a call that failed'],
   [Buffer.from('\ufeff{}', 'utf16le'), 'not UTF-8'],
 ])('a file that is no register says so: %j', async (content, words) => {
   const refusal = { code: 'unreadable_file', message: expect.stringContaining(words) };

@@ -148,6 +148,10 @@ test('a retired key is good up to its retirement, and no further', async () => {
     expect((await verify(newRegister, trust)).verified).toBe(true);
   }
 
+  const keyDetail = async (register) => (await verify(register, { keys })).checks.at(-1).detail;
+  expect(await keyDetail(oldRegister)).toContain(`retired at event ${keys[1].retiredAt}`);
+  expect(await keyDetail(newRegister)).not.toContain('retired');
+
   await copyWhileClosed(workspace, stolen, workspace.home);
   await workspace.run('keys.rotate');
   const otherSuccessor = JSON.stringify(await workspace.exportRegister(agent));
