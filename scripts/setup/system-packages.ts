@@ -6,7 +6,13 @@ import type { ElectronRuntime } from './electron-runtime.ts';
 
 const SET_USER_ID = 0o4000;
 /** Each with its Debian package. */
-const TEST_PROGRAMS = { Xvfb: 'xvfb', bwrap: 'bubblewrap', strace: 'strace', openssl: 'openssl' };
+const TEST_PROGRAMS = {
+  Xvfb: 'xvfb',
+  bwrap: 'bubblewrap',
+  strace: 'strace',
+  openssl: 'openssl',
+  jq: 'jq',
+};
 
 function succeeds(command: string): boolean {
   return spawnSync('sh', ['-c', command], { stdio: 'ignore' }).status === 0;

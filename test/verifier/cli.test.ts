@@ -11,7 +11,6 @@ import { ADMIN } from '../support/workspace.ts';
 let shop, folder, cli;
 const at = (name: string) => path.join(folder, name);
 const run = (...args) => sallyport(args, { cwd: folder, env: { SALLYPORT_HOME: '/nonexistent' } });
-const hasTools = spawnSync('sh', ['-c', 'command -v jq && command -v openssl']).status === 0;
 
 beforeAll(async () => {
   shop = await openBusyShop();
@@ -122,20 +121,17 @@ test('witness keeps a book, and leaves it alone when a file fails', async () => 
   expect(readFileSync(book[1], 'utf8')).toBe(kept);
 });
 
-test.runIf(hasTools)(
-  'the openssl recipe in the docs accepts a register, and no changed one',
-  () => {
-    const [, recipe] = /```sh\n(.*?)```/s.exec(readFileSync('docs/formats.md', 'utf8'));
-    const follow = () => spawnSync('sh', ['-c', recipe], { cwd: folder, encoding: 'utf8' });
-    const text = readFileSync(at('register.json'), 'utf8');
-    const { signatures } = JSON.parse(text);
-    expect(follow()).toMatchObject({
-      status: 0,
-      stdout: expect.stringContaining(signatures.ed25519.keyId),
-    });
-    for (const from of ['High tide', signatures.hmacSha256.value]) {
-      writeFileSync(at('register.json'), text.replace(from, 'changed'));
-      expect(follow().status).toBe(1);
-    }
-  },
-);
+test('the openssl recipe in the docs accepts a register, and no changed one', () => {
+  const [, recipe] = /```sh\n(.*?)```/s.exec(readFileSync('docs/formats.md', 'utf8'));
+  const follow = () => spawnSync('sh', ['-c', recipe], { cwd: folder, encoding: 'utf8' });
+  const text = readFileSync(at('register.json'), 'utf8');
+  const { signatures } = JSON.parse(text);
+  expect(follow()).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining(signatures.ed25519.keyId),
+  });
+  for (const from of ['High tide', signatures.hmacSha256.value]) {
+    writeFileSync(at('register.json'), text.replace(from, 'changed'));
+    expect(follow().status).toBe(1);
+  }
+});
