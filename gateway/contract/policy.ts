@@ -6,7 +6,11 @@ import { count, filePath, plainName } from './names.ts';
 const argument = z.string().min(1).max(200);
 
 export const condition = z.discriminatedUnion('is', [
-  z.strictObject({ argument, is: z.enum(['one_of', 'none_of']), values: z.array(cell).max(200) }),
+  z.strictObject({
+    argument,
+    is: z.enum(['one_of', 'none_of']),
+    values: z.array(cell).min(1).max(200),
+  }),
   z.strictObject({ argument, is: z.literal('starting_with'), value: z.string() }),
   z.strictObject({ argument, is: z.enum(['above', 'below']), value: z.number() }),
   z.strictObject({ argument, is: z.enum(['present', 'absent']) }),

@@ -46,6 +46,15 @@ describe('revisions', () => {
     expect((await shop.call('policy.set', { rules })).error.message).toMatch(/no ontology\.qeury/);
   });
 
+  test('a rule whose condition no call can meet is refused', async () => {
+    const shop = await shopForTest();
+    const when = [{ argument: 'changes.*.kind', is: 'one_of', values: ['merge'] }];
+    const rules = [{ name: 'Typo', effect: 'deny', operations: ['ontology.correct'], when }];
+    expect((await shop.call('policy.set', { rules })).error.message).toMatch(
+      /"merge", which it never is/,
+    );
+  });
+
   test('a card that another revision overtook is stale', async () => {
     const shop = await shopForTest();
     const card = await shop.call('policy.set', { legalHold: true });

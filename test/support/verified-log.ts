@@ -6,10 +6,10 @@ import { parsePublicKeys } from '../../gateway/verifier/trust.ts';
 import { verifyEvidence } from '../../gateway/verifier/verify.ts';
 
 /** Exports the whole log, and has the auditor's verifier check its hashes and its story. */
-export async function verifiedLog(workspace) {
+export async function verifiedLog(workspace, trust = {}) {
   const file = path.join(workspace.folder, `${randomUUID()}.jsonl`);
   await workspace.run('audit.export', { path: file });
   const keys = parsePublicKeys((await workspace.run('keys.export')).publicKey, 'the key');
-  const { verified, checks } = await verifyEvidence(createReadStream(file), { keys });
+  const { verified, checks } = await verifyEvidence(createReadStream(file), { keys, ...trust });
   assert(verified, JSON.stringify(checks.find(({ ok }) => !ok)));
 }

@@ -9,7 +9,7 @@ import {
   type Rule,
 } from '../../contract/policy.ts';
 import { compilePolicy } from '../../kernel/policy/compile-policy.ts';
-import { schemaOf } from '../inputs/sample-input.ts';
+import { schemaOf } from '../../formats/input-shapes.ts';
 import type { PastCall } from './past-calls.ts';
 
 /** How one operation was used on one knowledgebase. */

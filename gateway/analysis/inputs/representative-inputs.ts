@@ -2,7 +2,8 @@ import { isJsonObject, type Json, type JsonObject } from '../../contract/json.ts
 import { ANALYSIS_LIMITS } from '../../contract/limits.ts';
 import type { Operation } from '../../contract/operation.ts';
 import type { Condition } from '../../contract/policy.ts';
-import { sampleInput, schemaOf, schemasAt, type Choice } from './sample-input.ts';
+import { schemaOf, schemasAt } from '../../formats/input-shapes.ts';
+import { sampleInput, type Choice } from './sample-input.ts';
 import { answersTo, tellingValues, uniqueBy } from './telling-values.ts';
 
 export interface Inputs {

@@ -1,7 +1,5 @@
-import { z } from 'zod';
 import { isJsonObject, type Json } from '../../contract/json.ts';
-
-export type Schema = z.core.JSONSchema.JSONSchema;
+import { branchesOf, childOf, fits, type Schema } from '../../formats/input-shapes.ts';
 
 /** One argument's value, or its absence. */
 export interface Choice {
@@ -18,40 +16,6 @@ const SAMPLE_TEXTS = new Map<string, string>([
   ['name', SAMPLE.unused],
   ['source', SAMPLE.document],
 ]);
-
-const schemas = new WeakMap<z.ZodType, Schema>();
-
-export function schemaOf(input: z.ZodType): Schema {
-  const schema =
-    schemas.get(input) ?? z.toJSONSchema(input, { io: 'input', unrepresentable: 'any' });
-  schemas.set(input, schema);
-  return schema;
-}
-
-function branchesOf(schema: Schema): Schema[] {
-  const { anyOf, oneOf, type } = schema;
-  if (Array.isArray(type)) return type.map((one) => ({ ...schema, type: one }));
-  return (anyOf ?? oneOf)?.flatMap(branchesOf) ?? [schema];
-}
-
-function childOf(schema: Schema, key: string): Schema | undefined {
-  const { type, properties = {}, additionalProperties = true, items = true } = schema;
-  if (type === undefined) return {};
-  if (type !== (key === '*' ? 'array' : 'object')) return undefined;
-  const named = Object.hasOwn(properties, key) ? properties[key] : additionalProperties;
-  const child = key === '*' ? items : named;
-  if (typeof child === 'boolean') return child ? {} : undefined;
-  return Array.isArray(child) ? undefined : child;
-}
-
-/** Every shape that an argument can have, across the unions on the way to it. */
-export function schemasAt(schema: Schema, [key, ...rest]: string[]): Schema[] {
-  if (key === undefined) return branchesOf(schema);
-  return branchesOf(schema).flatMap((branch) => {
-    const child = childOf(branch, key);
-    return child ? schemasAt(child, rest) : [];
-  });
-}
 
 function under(choices: Choice[], key: string): Choice[] {
   return choices
@@ -78,13 +42,6 @@ function sampleList(schema: Schema, choices: Choice[], key: string): Json | unde
   const item = child && sampleInput(child, under(choices, '*'), key);
   if (item !== undefined) return Array.from({ length: schema.minItems || 1 }, () => item);
   return schema.minItems || choices.some(isGiven) ? undefined : [];
-}
-
-export function fits({ type, const: only, enum: listed }: Schema, value: Json): boolean {
-  if (only !== undefined) return only === value;
-  if (listed) return listed.some((item) => item === value);
-  const own = value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value;
-  return type === undefined || type === own || (type === 'integer' && Number.isInteger(value));
 }
 
 function sampleValue(schema: Schema, key: string): Json | undefined {

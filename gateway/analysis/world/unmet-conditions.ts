@@ -1,24 +1,7 @@
-import type { Cell } from '../../contract/json.ts';
-import type { Operation } from '../../contract/operation.ts';
-import type { Condition } from '../../contract/policy.ts';
 import type { CompiledPolicy } from '../../kernel/policy/compile-policy.ts';
-import { fold } from '../../kernel/policy/conditions.ts';
-import { fits, schemaOf, schemasAt } from '../inputs/sample-input.ts';
+import { problemsOf, unmetRules } from '../../kernel/policy/unmet-rules.ts';
 import type { Model } from './build-model.ts';
 import type { PlacedWorld } from './read-world.ts';
-
-function problemsOf(condition: Condition, operations: Operation[]): string[] {
-  const { argument } = condition;
-  const shapes = operations.flatMap(({ input }) => schemasAt(schemaOf(input), argument.split('.')));
-  if (shapes.length === 0) return [`asks about ${argument}, which no such call has.`];
-  const isPossible = (value: Cell) =>
-    [value, typeof value === 'string' ? fold(value) : value].some((spelling) =>
-      shapes.some((shape) => fits(shape, spelling)),
-    );
-  return ('values' in condition ? condition.values : [])
-    .filter((value) => !isPossible(value))
-    .map((value) => `asks about ${argument} being ${JSON.stringify(value)}, which it never is.`);
-}
 
 /** A misspelt argument or value is in no call, so its action or rule would silently not apply. */
 export function unmetConditions(world: PlacedWorld, { catalog }: Model, policy: CompiledPolicy) {
@@ -31,14 +14,5 @@ export function unmetConditions(world: PlacedWorld, { catalog }: Model, policy: 
     );
   });
 
-  const matches = [...catalog].flatMap(([name, operation]) =>
-    (policy.rulesFor.get(name) ?? []).map(({ rule }) => ({ rule, operation })),
-  );
-  const ofRules = [...Map.groupBy(matches, ({ rule }) => rule)].flatMap(([rule, matched]) => {
-    const operations = matched.map(({ operation }) => operation);
-    return (rule.when ?? [])
-      .flatMap((condition) => problemsOf(condition, operations))
-      .map((problem) => `Rule "${rule.name}" ${problem}`);
-  });
-  return [...ofActions, ...ofRules];
+  return [...ofActions, ...unmetRules(policy, catalog)];
 }

@@ -1,7 +1,7 @@
-import { z } from 'zod';
 import type { Catalog } from '../../contract/catalog.ts';
 import { SYSTEM_ACTOR } from '../../contract/names.ts';
 import { digestOf } from '../../formats/digest.ts';
+import { schemaOf } from '../../formats/input-shapes.ts';
 import type { Core } from '../core.ts';
 
 export type CatalogPins = ReturnType<typeof createCatalogPins>;
@@ -14,7 +14,7 @@ export function createCatalogPins(catalog: Catalog) {
   function all(): Map<string, string> {
     return (pins ??= new Map(
       [...catalog].map(([name, { summary, input, result, ...entry }]) => {
-        const schema = z.toJSONSchema(input, { io: 'input', unrepresentable: 'any' });
+        const schema = schemaOf(input);
         return [name, digestOf({ ...entry, escalate: 'escalate' in entry, input: schema })];
       }),
     ));

@@ -8,7 +8,8 @@ import { policyDiff, policyWarnings } from '../../formats/policy-diff.ts';
 import { isoTime } from '../clock.ts';
 import type { Core } from '../core.ts';
 import { realPathOutside } from '../gate/paths.ts';
-import { matchesOperation } from './compile-policy.ts';
+import { compilePolicy, matchesOperation } from './compile-policy.ts';
+import { unmetRules } from './unmet-rules.ts';
 
 type Revision = z.output<(typeof policyOperations)['policy.set']['input']>;
 
@@ -52,6 +53,10 @@ export function policyHandlers(core: Core): Handlers<typeof policyOperations> {
       throw new SallyportError('conflict', message);
     }
     checkRules(core, changes.rules ?? []);
+    const [unmet] = changes.rules
+      ? unmetRules(compilePolicy(policy, core.catalog), core.catalog)
+      : [];
+    if (unmet) throw new SallyportError('invalid_input', unmet);
     return { ...policy, intakeFolders: policy.intakeFolders.map(intakeFolder) };
   }
 

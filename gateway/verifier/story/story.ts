@@ -1,5 +1,5 @@
 import type { AuditEvent } from '../../contract/event.ts';
-import { isJsonObject } from '../../contract/json.ts';
+import { isJsonObject, type JsonObject } from '../../contract/json.ts';
 import { RECOVERY_ACTOR } from '../../contract/names.ts';
 import { counted } from '../../formats/describe-event.ts';
 import { digestOf } from '../../formats/digest.ts';
@@ -20,6 +20,7 @@ export function followStory(workspace: string, beginsLate: boolean) {
   const notes: string[] = [];
   let calls = 0;
   let restoredAt: number | undefined;
+  let policyNow: JsonObject | undefined;
 
   function checkCall(event: EventOf<'call'>, session: SessionState | undefined): void {
     const { seq, verdict, kind } = event;
@@ -54,10 +55,13 @@ export function followStory(workspace: string, beginsLate: boolean) {
     }
   }
 
-  function checkAdministration(event: AuditEvent): void {
+  function checkAdministration({ event, names }: NamedEvent): void {
     if (event.type === 'epoch.opened') restoredAt = event.seq;
     // A restore keeps self-approval off, if it was off in the log that it replaces.
-    if (event.type === 'policy.set' && !event.selfApproval && event.seq - 1 === restoredAt) return;
+    if (event.type === 'policy.set' && event.seq - 1 === restoredAt) {
+      if (digestOf(names?.policy ?? null) === digestOf({ ...policyNow, selfApproval: false }))
+        return;
+    }
     const needsCard =
       event.type === 'key.rotated' ||
       (event.type === 'user.set' && !isExcused(event)) ||
@@ -79,6 +83,7 @@ export function followStory(workspace: string, beginsLate: boolean) {
         failAt('rules', event.seq, 'does not match the policy that is disclosed beside it.');
       }
       rules.policy = event;
+      policyNow = policy;
     }
     const note = noteOn(event, people.names);
     if (note) notes.push(`Event ${event.seq}: ${note}`);
@@ -92,7 +97,7 @@ export function followStory(workspace: string, beginsLate: boolean) {
     }
     if (event.type === 'call') return checkCall(event, session);
     actions.follow(event);
-    checkAdministration(event);
+    checkAdministration(named);
     learn(named);
   }
 
