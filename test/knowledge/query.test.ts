@@ -172,6 +172,30 @@ test.each([
   await expect(shop.query('Customers', more)).rejects.toThrow(cause);
 });
 
+test('calculated numbers compare and group as the decimals that they show', async () => {
+  const kb = await fixture.kb(
+    {
+      'T.csv': 'Id,Price,Units,Billed\n1,0.1,3,0.3\n2,0.3,1,0.3\n3,19.99,3,59.97\n4,33.4,3,100.1\n',
+    },
+    [{ kind: 'derive_property', type: 'T', name: 'Gap', formula: 'Price * Units - Billed' }],
+  );
+  const ids = (test) => kb.column('T', 'Id', { where: [test] });
+  expect(await ids({ property: 'Billed', op: 'ne', other: 'Price * Units' })).toEqual([4]);
+  expect(await ids({ property: 'Billed - Price * Units', op: 'ne', value: 0 })).toEqual([4]);
+  expect(await ids({ property: 'Price * Units', op: 'in', values: [0.3] })).toEqual([1, 2]);
+  expect(await ids({ property: 'Gap', op: 'eq', value: 0.1 })).toEqual([4]);
+  expect(await kb.column('T', 'Price * Units - Billed')).toEqual([0, 0, 0, 0.1]);
+  expect((await kb.query('T', { groupBy: ['Price * Units'] })).total).toBe(3);
+
+  const sums = await fixture.kb({ 'T.csv': 'Of,N\na,0.1\na,0.2\nb,0.4\n' });
+  const { rows } = await sums.query('T', {
+    groupBy: ['Of'],
+    aggregate: [{ fn: 'sum', property: 'N', as: 'all' }],
+    having: [{ property: 'all', op: 'gt', value: 0.3 }],
+  });
+  expect(rows).toEqual([{ Of: 'b', all: 0.4 }]);
+});
+
 test('profiles a property', async () => {
   expect(await shop.run('ontology.profile', { type: 'Lines', property: 'Price' })).toEqual({
     type: 'number',

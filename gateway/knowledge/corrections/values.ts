@@ -11,6 +11,7 @@ import {
 } from '../ontology/expression.ts';
 import { asItStands } from '../ontology/lineage.ts';
 import { type ObjectType, type Property, stableId } from '../ontology/model.ts';
+import { withoutNoise } from '../ontology/noise.ts';
 import { assertNothingToRedact } from '../ontology/redaction.ts';
 import { type Scope, unknownName } from '../ontology/scope.ts';
 import { filterExpression } from '../query/comparison.ts';
@@ -203,7 +204,7 @@ export const valueCorrections: Corrections<
 
   derive_property({ name, formula, ...change }, at) {
     const type = at.scope.type(change.type);
-    const value = parseFormula(formula, ownNames(at.scope, type, follows));
+    const value = withoutNoise(parseFormula(formula, ownNames(at.scope, type, follows)));
     return derive(at, type, `Derive ${name} on ${type.name}`, [{ ...value, name }]);
   },
 

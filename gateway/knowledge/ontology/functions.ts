@@ -29,6 +29,9 @@ export const FUNCTIONS = {
   '-': infix('-'),
   '*': infix('*'),
   '/': ([a, b]) => `(1.0 * ${a} / ${b})`,
+  clean: ([value]) => `clean_sum(${value}, 0)`,
+  clean_sum: named('clean_sum'),
+  clean_difference: ([a, b]) => `clean_sum(${a}, -(${b}))`,
   eq: infix('='),
   ne: infix('IS NOT'),
   lt: infix('<'),
@@ -75,6 +78,19 @@ function onText<Rest extends unknown[]>(
     text === null ? null : change(text, ...rest) || null;
 }
 
+const SURE_DIGITS = 14;
+const NOISE = 4 * Number.EPSILON;
+
+/** The short decimal that the sum misses only by rounding, if there is one. A third stays a third. */
+function cleanSum(a: number | null, b: number | null): number | null {
+  if (a === null || b === null) return null;
+  const sum = a + b;
+  const size = Math.max(Math.abs(a), Math.abs(b));
+  const scale = 10 ** Math.max(0, SURE_DIGITS - Math.ceil(Math.log10(size)));
+  const short = Math.round(sum * scale) / scale;
+  return Math.abs(short - sum) <= size * NOISE ? short + 0 : sum;
+}
+
 /** Without case or accents. */
 export function foldText(text: string): string {
   return text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
@@ -82,6 +98,7 @@ export function foldText(text: string): string {
 
 /** SQLite's own text functions know only ASCII. */
 const IN_JAVASCRIPT = {
+  clean_sum: cleanSum,
   lower_text: onText((text) => text.toLowerCase()),
   fold_text: onText(foldText),
   upper_text: onText((text) => text.toUpperCase()),

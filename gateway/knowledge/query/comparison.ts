@@ -10,6 +10,7 @@ import {
   storedValue,
   type Typed,
 } from '../ontology/expression.ts';
+import { withoutNoise } from '../ontology/noise.ts';
 import { type Names, parseFormula } from './formula.ts';
 
 const PERIODS: Record<Period, [number, string]> = {
@@ -84,7 +85,7 @@ function oneOf(subject: Typed, cells: Cell[], name: string): Expression {
 /** An empty value meets no test but `is_empty`, `ne` and `not_in`. */
 function comparisonExpression(test: Comparison, names: Names, nowMs: number): Expression {
   const { property, op, value, values, other, relative } = test;
-  const subject = parseFormula(property, names);
+  const subject = withoutNoise(parseFormula(property, names));
   const given = [value, values, other, relative].filter((each) => each !== undefined).length;
   const isEmpty = call('is_empty', subject.expression);
   if (op === 'is_empty' || op === 'not_empty') {
@@ -104,7 +105,7 @@ function comparisonExpression(test: Comparison, names: Names, nowMs: number): Ex
   if (values) throw invalid(test, 'takes one "value"; for a list, use the op "in"');
   if (op === 'eq' && (value === null || value === '')) return isEmpty;
   let right: Typed;
-  if (other) right = parseFormula(other, names);
+  if (other) right = withoutNoise(parseFormula(other, names));
   else
     right = relative ? relativeDate(relative, nowMs) : literalFor(subject, value ?? null, property);
   if (!areAlike(subject.type, right.type) && !(isDate(subject.type) && isDate(right.type))) {

@@ -3,6 +3,7 @@ import type { ColumnType } from '../../contract/knowledge/reading.ts';
 import { KNOWLEDGE_LIMITS } from '../../contract/limits.ts';
 import { areAlike, isDate, isNumeric } from '../ontology/convert.ts';
 import { call, conversion, type Expression, type Typed } from '../ontology/expression.ts';
+import { asWritten } from '../ontology/noise.ts';
 import type { FunctionName } from '../ontology/functions.ts';
 
 /** Where a formula's names are looked up. */
@@ -217,5 +218,5 @@ export function printFormula(expression: Expression, nameOf: (id: string) => str
     const infix = part.args.map((arg) => print(arg, true)).join(` ${part.call} `);
     return isNested ? `(${infix})` : infix;
   }
-  return print(expression, false);
+  return print(asWritten(expression), false);
 }

@@ -2,7 +2,8 @@ import { SallyportError } from '../../contract/errors.ts';
 import type { Aggregate } from '../../contract/knowledge/query.ts';
 import { columnName, spelledOut } from '../../formats/query-wording.ts';
 import { isNumeric } from '../ontology/convert.ts';
-import { type Expression, expressionSql, type Reference } from '../ontology/expression.ts';
+import { call, type Expression, expressionSql, type Reference } from '../ontology/expression.ts';
+import { withoutNoise } from '../ontology/noise.ts';
 import { onRedactedText } from '../ontology/redaction.ts';
 import { unknownName } from '../ontology/scope.ts';
 import { anyOf, isColumn } from '../ontology/sql.ts';
@@ -34,7 +35,7 @@ function groupKeys({ query, joins, root }: Start): Part[] {
     .filter(({ property }) => grouped.every((key) => key.property !== property));
   return [...grouped, ...selected].map(({ property, by, as }, index) => {
     const value = parseFormula(property, joins.names(root));
-    const { expression, type } = by ? applyFunction(by, [value]) : value;
+    const { expression, type } = by ? applyFunction(by, [value]) : withoutNoise(value);
     return {
       id: `g${index}`,
       name: columnName({ property, by, as }),
@@ -75,7 +76,8 @@ function measure(start: Start, aggregate: Aggregate, index: number): Measure {
     const value = { sql: `${object.alias}.r`, nodes: [object], fields: [] };
     return { ...common, ...value, type: 'integer', form: 'stored', countsObjects: true };
   }
-  const { expression, type } = parseFormula(text ?? '', joins.names(root));
+  const parsed = parseFormula(text ?? '', joins.names(root));
+  const { expression, type } = fn === 'sum' || fn === 'avg' ? parsed : withoutNoise(parsed);
   if ((fn === 'sum' || fn === 'avg') && !isNumeric(type) && type !== 'boolean') {
     throw new SallyportError(
       'invalid_input',
@@ -194,6 +196,19 @@ function outputNames(parts: Part[]): Names {
   };
 }
 
+/** `having` must compare a sum as the answer shows it. */
+function asShown(names: Names): Names {
+  return {
+    ...names,
+    find(name) {
+      const found = names.find(name);
+      return found?.type === 'number'
+        ? { ...found, expression: call('clean', found.expression) }
+        : found;
+    },
+  };
+}
+
 /** One row for each group. An aggregate counts each of its objects once in each group. */
 export function planGroups(start: Start): Plan {
   const { query, joins, nowMs } = start;
@@ -206,7 +221,7 @@ export function planGroups(start: Start): Plan {
     columns.find(({ id }) => id === property)?.fields ?? [];
   const outputSql = (expression: Expression) =>
     expressionSql(onRedactedText(joins.scope, expression, fieldsOf), ({ property }) => property);
-  const having = outputSql(filterExpression(query.having ?? [], names, nowMs));
+  const having = outputSql(filterExpression(query.having ?? [], asShown(names), nowMs));
   const from = `FROM (${groupsSql(start, keys, measures)}) WHERE ${having}`;
   const order = [
     ...(query.sort ?? []).map(({ by, direction }) =>

@@ -1,5 +1,6 @@
 import { referencesIn } from '../ontology/expression.ts';
 import type { Property } from '../ontology/model.ts';
+import { withoutNoise } from '../ontology/noise.ts';
 import { countObjects } from '../ontology/value-sql.ts';
 import { rowNumberSql } from '../store/layout.ts';
 import { parseFormula } from './formula.ts';
@@ -36,7 +37,7 @@ function selectFormula(start: Start, text: string, name: string): Selected {
   const { joins, root } = start;
   const found = joins.findProperty(root, text);
   if (found) return selectProperty(start, found.node, found.property, name);
-  const { expression, type } = parseFormula(text, joins.names(root));
+  const { expression, type } = withoutNoise(parseFormula(text, joins.names(root)));
   const [fields, nodes] = [joins.fieldsIn(expression), joins.nodesIn(expression)];
   return { name, type, fields, form: 'calculated', sql: joins.sql(expression), nodes };
 }
