@@ -268,6 +268,23 @@ describe("next week's file", () => {
     expect(await kb.column('T', 'V')).toEqual([value]);
   });
 
+  test('warns when it leaves a link pointing at nothing', async () => {
+    const kb = await fixture.shop();
+    const warnings = async (into, text, mode) => {
+      const path = fixture.file('next.csv', text);
+      return (await kb.card('source.import', { path, into, mode })).manifest.warnings;
+    };
+    const withoutOrder10 = SHOP['Orders.csv'].replace(/^10,.*\n/m, '');
+    expect(await warnings('Orders', withoutOrder10, 'replace')).toContain(
+      '2 objects of Lines would link to nothing in Orders.',
+    );
+    const line = (order) => `Order,Item,Price,Units\n${order},saw,30,1\n`;
+    expect(await warnings('Lines', line(13), 'append')).toEqual([]);
+    expect(await warnings('Lines', line(99), 'append')).toEqual([
+      '1 object of Lines would link to nothing in Orders.',
+    ]);
+  });
+
   test('is not appended twice, under any name', async () => {
     const kb = await fixture.kb({ 'T.csv': 'Item,N\nsaw,1\n' });
     const append = (name) =>

@@ -8,7 +8,8 @@ import { keptDigest, lineageOf, rowsDigest, valuesDigest } from './lineage.ts';
 import { describeLink } from './links.ts';
 import { type Link, type ObjectType, present, type Property, sourcesOf } from './model.ts';
 import { agentAccess, type Scope } from './scope.ts';
-import { allFilled, anyOf } from './sql.ts';
+import { anyOf } from './sql.ts';
+import { unmatchedWarning } from './unmatched.ts';
 import { countObjects, objectsSql, rowsOf, valueSql } from './value-sql.ts';
 
 const SAMPLES = 5;
@@ -145,19 +146,6 @@ function compareType(sides: Sides, earlier: ObjectType, type: ObjectType): void 
   }
 }
 
-function warnOfUnmatched({ after, found }: Sides, link: Link): void {
-  const { store, ontology } = after;
-  const from = rowsOf(store, present(ontology.types[link.from.type]), 'a');
-  const to = rowsOf(store, present(ontology.types[link.to.type]), 'b');
-  const near = link.from.properties.map((id) => valueSql(from, id));
-  const far = link.to.properties.map((id) => valueSql(to, id));
-  const dangles = `(${near.join()}) NOT IN (SELECT ${far.join()} ${objectsSql(to, allFilled(far))})`;
-  const unmatched = store.number(`SELECT count(*) ${objectsSql(from, allFilled(near), dangles)}`);
-  if (unmatched === 0) return;
-  const objects = `${counted(unmatched, 'object')} of ${from.type.name}`;
-  found.warnings.push(`${objects} would link to nothing in ${to.type.name}.`);
-}
-
 function compareLink(sides: Sides, id: string, was?: Link, now?: Link): void {
   const { before, after, found } = sides;
   const [link, scope] = now ? [now, after] : [present(was), before];
@@ -171,7 +159,7 @@ function compareLink(sides: Sides, id: string, was?: Link, now?: Link): void {
   for (const end of [link.from, link.to]) {
     found.sources.push(...sourcesOf(present(scope.ontology.types[end.type])));
   }
-  if (now) warnOfUnmatched(sides, now);
+  if (now) found.warnings.push(...unmatchedWarning(after, now));
 }
 
 /** How two ontologies differ, as far as the caller may see. The scopes must include hidden things. */

@@ -102,7 +102,7 @@ async function columnNotes(column: ColumnReader, grid: Grid): Promise<string[]> 
       `${name} may hold a spreadsheet's serial numbers for dates. To convert them, choose the type date.`,
     );
   }
-  if (misfit) {
+  if (misfit && misfit.type !== 'boolean') {
     const typed = sample.filter((text) => /number|date/.test(kindOfCell(text)));
     const areCodes = sample.some((text) => /^(?:0\d+|\d{16,})$/.test(text));
     if (!areCodes && typed.length >= sample.length * NEARLY_ALL) {

@@ -2,7 +2,9 @@ import type { DiffEntry } from '../../contract/action.ts';
 import type { CardFile, CardTable } from '../../contract/knowledge/sources.ts';
 import { conflictingFixes } from '../corrections/conflicts.ts';
 import type { Card, WriteContext } from '../handler.ts';
-import { type ObjectType, present, sourcesOf } from '../ontology/model.ts';
+import { type ObjectType, type Ontology, present, sourcesOf } from '../ontology/model.ts';
+import type { Scope } from '../ontology/scope.ts';
+import { countUnmatched, unmatchedWarning } from '../ontology/unmatched.ts';
 import { countObjects } from '../ontology/value-sql.ts';
 import { counted, listed } from '../wording.ts';
 import { countChanges } from './count-changes.ts';
@@ -68,7 +70,25 @@ function describeImport(files: ImportedFile[]): string {
   return `${only && !second ? only.edit.summary.text : `Import ${names}`}.${refused}`;
 }
 
-export function importCard(context: WriteContext, files: ImportedFile[]): Card {
+/** New rows at either end can leave a link pointing at nothing, and totals through it short. */
+function linkWarnings(start: Scope, ontology: Ontology): string[] {
+  if (start.view.agent) return [];
+  return Object.values(start.ontology.links).flatMap((link) => {
+    const ends = [link.from, link.to];
+    const isTouched = ends.some(({ type }) => ontology.types[type] !== start.ontology.types[type]);
+    if (!isTouched || !ends.every((end) => start.mayJoin(end))) return [];
+    return unmatchedWarning({ store: start.store, ontology }, link, () =>
+      countUnmatched(start, link),
+    );
+  });
+}
+
+export function importCard(
+  context: WriteContext,
+  files: ImportedFile[],
+  start: Scope,
+  ontology: Ontology,
+): Card {
   const imported = files.flatMap((file) => file.tables);
   const types = [...Map.groupBy(imported, ({ now }) => now.id).values()].map((tables) =>
     typeLines(context, tables),
@@ -89,7 +109,10 @@ export function importCard(context: WriteContext, files: ImportedFile[]): Card {
   return {
     description: describeImport(files),
     diff: [...types.map(({ diff }) => diff), ...documents],
-    warnings: [...files, ...types].flatMap(({ warnings }) => warnings),
+    warnings: [
+      ...[...files, ...types].flatMap(({ warnings }) => warnings),
+      ...linkWarnings(start, ontology),
+    ],
     objects: types.reduce((sum, { objects }) => sum + objects, documents.length),
     sources: [...reloaded.flatMap(sourcesOf), ...files.map(({ source }) => source)],
     files: detail.flatMap(({ sha256, readers }) => (sha256 ? { sha256, readers } : [])),

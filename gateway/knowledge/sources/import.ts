@@ -75,7 +75,7 @@ export const importSource: Write<'source.import', StagedFile[]> = {
     );
     // The rows are written once to the write-ahead log, and once to the file.
     assertFreeSpace(store.db.name, 2 * diskBytes);
-    const { files, ontology, edits } = importAll(input, context, staged);
+    const { files, ontology, edits, start } = importAll(input, context, staged);
     assertSomeReady(files);
     if (!context.isPreview) indexNewPassages(context.store);
     const version = addVersion(context, ontology, edits);
@@ -86,7 +86,7 @@ export const importSource: Write<'source.import', StagedFile[]> = {
       memo: { version, sources: ready, undoTo: 'withdrawn' } satisfies SourceMemo,
       basis: () =>
         files.map(({ tables, warnings, ...file }) => [file, tables.map(({ basis }) => basis)]),
-      card: () => ({ ...importCard(context, files), diskBytes }),
+      card: () => ({ ...importCard(context, files, start, ontology), diskBytes }),
     };
   },
   undo: undoSourceChange,

@@ -94,6 +94,10 @@ describe('a file as people save it', () => {
     expect(questions[0].message).toMatch(/day, month and year cannot be told apart/);
   });
 
+  test('does not blame a value for a column of codes being text', async () => {
+    expect((await csv('Town,zip\nAlbany,12207\n')).notes).toEqual([]);
+  });
+
   test('names every column once', async () => {
     const table = await csv(',a,A,a 2,"two\nlines",__proto__\nx,1,2,3,4,5\n');
     expect(table.names).toEqual(['Column 1', 'a', 'A 3', 'a 2', 'two lines', '__proto__']);
