@@ -285,6 +285,17 @@ describe("next week's file", () => {
     ]);
   });
 
+  test('of several tables names the one that does not fit, and goes in by mode', async () => {
+    const week = (n) => JSON.stringify({ Sold: [{ Units: n }], Staff: [{ Hours: n }] });
+    const kb = await fixture.kb({ 'Week.json': week(1) });
+    const path = fixture.file('Next.json', week(2));
+    await expect(kb.run('source.import', { path, into: 'Week.Sold' })).rejects.toThrow(
+      /Next.Staff shares no column with Week.Sold.*only "mode"/,
+    );
+    await kb.run('source.import', { path, mode: 'append' });
+    expect(await kb.column('Week.Staff', 'Hours')).toEqual([1, 2]);
+  });
+
   test('is not appended twice, under any name', async () => {
     const kb = await fixture.kb({ 'T.csv': 'Item,N\nsaw,1\n' });
     const append = (name) =>

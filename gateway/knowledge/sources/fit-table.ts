@@ -144,7 +144,8 @@ export function fitTable(
   if (!matched.some(Boolean)) {
     throw new SallyportError(
       'conflict',
-      `It shares no column with ${type.name}. Check "into", or import it as a new type.`,
+      `Its table ${table.name} shares no column with ${type.name}. Check "into", or give only ` +
+        '"mode", which sends each table to the type that has its headers.',
     );
   }
   const latest = Object.keys(present(currentLoads(type).at(-1)).columns);
