@@ -19,7 +19,10 @@ function dismiss(toast: Toast) {
 }
 
 function show(toast: Toast) {
-  const others = useToasts.getState().toasts.filter(({ text }) => text !== toast.text);
+  // Only failures pile up, or quick work would soon cover the next dialog's title.
+  const others = useToasts
+    .getState()
+    .toasts.filter(({ tone, text }) => tone === 'failed' && text !== toast.text);
   useToasts.setState({ toasts: [...others, toast].slice(-MOST_SHOWN) });
 }
 

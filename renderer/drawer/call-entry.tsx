@@ -37,7 +37,7 @@ function InlineCard({ call, id }: { call: Call; id: string }) {
   );
 }
 
-export function CallEntry({ call }: { call: Call }) {
+export function CallEntry({ kb, call }: { kb: string; call: Call }) {
   const { operation, input, result, error } = call;
   if (call.action !== undefined && call.description !== undefined)
     return <InlineCard call={call} id={call.action} />;
@@ -49,7 +49,7 @@ export function CallEntry({ call }: { call: Call }) {
           <Exact>{error.message}</Exact>
         </p>
       )}
-      {result && <Citations {...{ operation, input, result }} />}
+      {result && <Citations {...{ kb, operation, input, result }} />}
     </div>
   );
 }

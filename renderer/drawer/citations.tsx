@@ -5,6 +5,7 @@ import type { CitedPassage } from '../../gateway/contract/knowledge/documents.ts
 import { Button } from '../components/button.tsx';
 import { Dialog } from '../components/dialog.tsx';
 import { Exact } from '../components/exact.tsx';
+import { Masked, MaskedValues } from '../components/masked.tsx';
 import { Loaded } from '../components/states.tsx';
 import { Table } from '../components/table.tsx';
 import { useOperation } from '../gateway/use-operation.ts';
@@ -14,11 +15,11 @@ type Query = InputOf<'ontology.query'>;
 
 const PAGE_ROWS = 100;
 
-function Rows({ label, rows }: { label: string; rows: JsonObject[] }) {
+function Rows({ kb, label, rows }: { kb: string; label: string; rows: JsonObject[] }) {
   const columns = Object.keys(rows[0] ?? {}).map((header) => ({
     header,
     cell: ({ [header]: value = null }: JsonObject) => (
-      <Exact>{typeof value === 'object' ? '' : String(value)}</Exact>
+      <Masked kb={kb}>{typeof value === 'object' ? '' : String(value)}</Masked>
     ),
   }));
   return rows.length > 0 && <Table {...{ label, columns, rows }} />;
@@ -35,7 +36,9 @@ function Rerun({ query, onClose }: { query: Query; onClose: () => void }) {
   const total = page.data?.total ?? 0;
   return (
     <Dialog title="The query, run as you" wide onClose={onClose}>
-      <Loaded query={page}>{({ rows }) => <Rows label="What you may see" rows={rows} />}</Loaded>
+      <Loaded query={page}>
+        {({ rows }) => <Rows kb={query.kb} label="What you may see" rows={rows} />}
+      </Loaded>
       <div className="row">
         <span className="muted grow">
           {page.data && `${formatCount(total, 'row')}, as they are now`}
@@ -61,7 +64,7 @@ function CitedQuery({ query, rows }: { query: Query; rows: JsonObject[] }) {
   const [rerunning, setRerunning] = useState(false);
   return (
     <>
-      <Rows label="What the agent saw" rows={rows} />
+      <Rows kb={query.kb} label="What the agent saw" rows={rows} />
       <div className="row">
         <Button onPress={() => setRerunning(true)}>See every row</Button>
       </div>
@@ -87,10 +90,12 @@ const objectsIn = (list: Json | undefined) =>
 
 /** The rows or passages that a reply rests on. The gate has checked their shapes. */
 export function Citations({
+  kb,
   operation,
   input,
   result,
 }: {
+  kb: string;
   operation: string;
   input: JsonObject;
   result: JsonObject;
@@ -98,5 +103,12 @@ export function Citations({
   if (operation === 'ontology.query')
     return <CitedQuery query={input as Query} rows={objectsIn(result.rows)} />;
   const passages = objectsIn(result.hits ?? result.passages) as CitedPassage[];
-  return passages.map((passage, index) => <Passage key={index} {...passage} />);
+  return (
+    <>
+      {passages.map((passage, index) => (
+        <Passage key={index} {...passage} />
+      ))}
+      <MaskedValues kb={kb} within={result} />
+    </>
+  );
 }

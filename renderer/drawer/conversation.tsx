@@ -91,6 +91,7 @@ export function Conversation({ kb, shown }: { kb: string; shown: boolean }) {
       </DrawerHeader>
       {entries.length ? (
         <Transcript
+          kb={kb}
           entries={entries}
           activity={running ? activity : undefined}
           context={context}

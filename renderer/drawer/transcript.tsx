@@ -3,6 +3,7 @@ import type { ContextItem, TranscriptEntry } from '../../gateway/contract/operat
 import { StatusBadge } from '../components/badge.tsx';
 import { ErrorCallout } from '../components/callout.tsx';
 import { Exact } from '../components/exact.tsx';
+import { MaskedValues } from '../components/masked.tsx';
 import { Spinner } from '../components/states.tsx';
 import { TaskButton } from '../components/task-button.tsx';
 import { CallEntry } from './call-entry.tsx';
@@ -10,12 +11,17 @@ import { describeItem } from './context-dialog.tsx';
 import { Markdown } from './markdown.tsx';
 import type { Activity } from './use-conversation.ts';
 
-const Entry = memo(function Entry({ entry }: { entry: TranscriptEntry }) {
+const Entry = memo(function Entry({ kb, entry }: { kb: string; entry: TranscriptEntry }) {
   switch (entry.type) {
     case 'message':
       return <p className="message">{entry.text}</p>;
     case 'reply':
-      return <Markdown>{entry.text}</Markdown>;
+      return (
+        <>
+          <Markdown>{entry.text}</Markdown>
+          <MaskedValues kb={kb} within={entry.text} />
+        </>
+      );
     case 'plan':
       return (
         <p className="plan mono small muted wrap">
@@ -29,7 +35,7 @@ const Entry = memo(function Entry({ entry }: { entry: TranscriptEntry }) {
         </p>
       );
     case 'call':
-      return <CallEntry call={entry} />;
+      return <CallEntry kb={kb} call={entry} />;
     case 'decision':
       return (
         <p className="muted small wrap">
@@ -63,11 +69,12 @@ function ContextRequest({ item, context, onContext }: ContextProps & { item: Con
 }
 
 export function Transcript({
+  kb,
   entries,
   activity,
   context,
   onContext,
-}: ContextProps & { entries: TranscriptEntry[]; activity?: Activity }) {
+}: ContextProps & { kb: string; entries: TranscriptEntry[]; activity?: Activity }) {
   return (
     <div
       className="transcript"
@@ -79,7 +86,7 @@ export function Transcript({
       <div className="stack">
         {entries.map((entry, index) => (
           <Fragment key={index}>
-            <Entry entry={entry} />
+            <Entry kb={kb} entry={entry} />
             {entry.type === 'reply' && entries[index - 1]?.type === 'message' && (
               <p className="muted small">
                 It made no call for this reply: nothing was read or changed.

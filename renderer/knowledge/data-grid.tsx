@@ -57,7 +57,7 @@ export function DataGrid({
   const { ref, view } = useViewport(ROW_PX);
   const activeId = useId();
 
-  const laidOut = useMemo(() => layOutColumns(columns, sample), [columns, sample]);
+  const laidOut = useMemo(() => layOutColumns(columns, sample, keys), [columns, sample, keys]);
   const { heightPx, scale, topPx, shiftPx, first, last } = rowWindow(
     total,
     ROW_PX,

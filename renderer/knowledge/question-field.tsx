@@ -72,24 +72,26 @@ export function QuestionField({ question, autoFocus, answers, onChange }: Props)
       return <LinesField {...list} isRequired initial={question.value} />;
     case 'rows':
       return (
-        <ItemList<TypedRow>
-          noun={label}
-          items={question.value}
-          blanks={{ blank: {} }}
-          onChange={setter('rows')}
-        >
-          {(row, setRow) =>
-            question.columns.map(({ name, type }) => (
-              <CellField
-                key={name}
-                label={name}
-                type={type}
-                value={row[name] ?? ''}
-                onChange={(typed) => setRow({ ...row, [name]: typed })}
-              />
-            ))
-          }
-        </ItemList>
+        <div className="typed-rows">
+          <ItemList<TypedRow>
+            noun={label}
+            items={question.value}
+            blanks={{ blank: {} }}
+            onChange={setter('rows')}
+          >
+            {(row, setRow) =>
+              question.columns.map(({ name, type }) => (
+                <CellField
+                  key={name}
+                  label={name}
+                  type={type}
+                  value={row[name] ?? ''}
+                  onChange={(typed) => setRow({ ...row, [name]: typed })}
+                />
+              ))
+            }
+          </ItemList>
+        </div>
       );
   }
 }

@@ -2,7 +2,7 @@ import { FileDown, Link2, Pencil, Search } from 'lucide-react';
 import type { InputOf } from '../../gateway/contract/catalog.ts';
 import type { LinkShape } from '../../gateway/contract/knowledge/ontology.ts';
 import type { Row } from '../../gateway/contract/knowledge/query.ts';
-import { Button } from '../components/button.tsx';
+import { Button, IconButton } from '../components/button.tsx';
 import { Chips } from '../components/chips.tsx';
 import { Menu, type MenuEntry } from '../components/menu.tsx';
 import { TaskButton } from '../components/task-button.tsx';
@@ -72,9 +72,7 @@ export function TableToolbar({ query, total, filters, links, row, corrections, o
       <span className="muted">{formatCount(total, 'row')}</span>
       <Chips items={[...new Set(filters.map(describeFilter))]} onChange={keep} />
       <span className="grow" />
-      <Button variant="quiet" icon={Search} onPress={onFind}>
-        Find a row…
-      </Button>
+      <IconButton icon={Search} label="Find a row…" onPress={onFind} />
       <Menu entries={ways}>
         <Button variant="quiet" icon={Link2} isDisabled={ways.length === 0}>
           Follow a link

@@ -7,6 +7,7 @@ const CREW = `${HEADER}
 1,Ada Wren,Mate,10,1
 2,Bo Okafor,mate,20,2
 3,A. Wren,Cook,30,1
+4,Cy Moss,Cook,40,3
 `;
 
 async function prepare(workspace) {
@@ -42,9 +43,15 @@ test('an operator corrects a table with forms, settles conflicts, and updates an
   await expect(rows).toHaveText([/Bo Okafor/]);
   await w.press('Remove Name is Bo Okafor');
   await onColumn('Hours', 'Profile');
-  await expect(w.dialog('Profile of Hours')).toContainText(/Lowest10Highest30/);
+  await expect(w.dialog('Profile of Hours')).toContainText(/Lowest10Highest40/);
   await w.look('profile');
   await w.press('Close');
+
+  await onColumn('Hours', 'Describe…');
+  await w.fill({ Description: 'Hours at sea' });
+  await w.press('Save');
+  await expect(w.card).toContainText('Hours at sea');
+  await w.approveCard();
 
   await w.press(/^Branch:/);
   await w.choose('tidy');
@@ -52,6 +59,8 @@ test('an operator corrects a table with forms, settles conflicts, and updates an
   await w.press('Map');
   await expect(w.alert).toContainText('Type a value');
   await submit('Map', { From: 'mate', To: 'Bosun' });
+  await onColumn('Rank', 'Replace text…');
+  await submit('Replace', { Find: 'Mate', 'Replace with': 'Master' });
   await onColumn('Name', 'Split…');
   await submit('Split', { 'Split at': ' ', 'New columns': 'First\nLast' });
   await onTable('Add a calculated column…');
@@ -60,16 +69,34 @@ test('an operator corrects a table with forms, settles conflicts, and updates an
   await w.select('Table that it refers to', 'Harbours');
   await w.select('Column of Harbours', 'HarbourID');
   await submit('Link');
+  await onTable('Remove repeated rows…');
+  await w.tick('Rank');
+  await submit('Remove');
+  await expect(rows).toHaveText([/Ada/, /Bo/, /A\. Wren/]);
   await onTable('Merge duplicates…');
   await w.fill({ 'Id of a duplicate': '3' });
   await w.look('merge');
   await submit('Merge');
   await onColumn('Name', 'Hide');
   await expect(header('Name')).toBeHidden();
+  await onColumn('Last', 'Filter…');
+  await submit('Filter', { Value: 'Oka' });
+  await expect(rows).toHaveCount(1);
+  await onColumn('First', 'Set in every row shown…');
+  await expect(w.page.getByRole('dialog')).toContainText('Set First in 1 row');
+  await submit('Set', { 'New value': 'Bodil' });
+  await onColumn('Pay', 'Change the type…');
+  await w.select('New type', 'Text');
+  await submit('Change');
+  await expect(header('Pay')).toHaveClass('grid-text');
+  await onTable('Hide the table');
+  await w.press('Show the table');
+  await onTable('Show a hidden column…');
+  await submit('Show');
   await onTable('Rename…');
   await submit('Rename', { 'New name': 'Staff' });
   await expect(w.page.getByRole('grid', { name: 'Staff' })).toBeVisible();
-  await expect(rows).toHaveText([/Mate.*120/, /Bosun.*300/]);
+  await expect(rows).toHaveText([/Ada WrenMaster.*AdaWren120/, /Bosun.*BodilOkafor300/]);
   expect(await propertiesOf(workspace, 'Crew')).toEqual(HEADER.split(','));
 
   const rival = { kind: 'rename_type', type: 'Crew', to: 'Hands' };
@@ -95,6 +122,12 @@ test('an operator corrects a table with forms, settles conflicts, and updates an
   await w.press('Close');
   const hours = await workspace.run('ontology.query', { kb, type: 'Staff', select: ['Hours'] });
   expect(hours.rows).toEqual([{ Hours: 10 }, { Hours: 25 }]);
+
+  await w.answerFileDialog(workspace.file('Fleet.csv', 'VesselID,VesselName\n101,Tessel Maid\n'));
+  await w.press('Change Vessels.csv');
+  await w.choose('Replace its rows');
+  await w.approveCard();
+  expect((await workspace.run('ontology.query', { kb, type: 'Vessels' })).total).toBe(1);
 
   await w.press('Change Repairs.csv');
   await w.choose('Erase for good…');
