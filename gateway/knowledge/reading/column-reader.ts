@@ -1,5 +1,6 @@
 import type { ColumnType, ReadingChoices } from '../../contract/knowledge/reading.ts';
 import { areAlike, type CellFormat, isNumeric } from './cell-format.ts';
+import { identifierFormats, namesAnIdentifier, SpellingWatch } from './code-columns.ts';
 import type { Value } from './content.ts';
 import { COMPACT_DATE, DATE_FORMATS, SERIAL_DATES } from './date-formats.ts';
 import { headerWords } from './header-words.ts';
@@ -10,6 +11,10 @@ const SAMPLE_VALUES = 200;
 /** What programs and people write for "no value". In a text column these stay as typed. */
 const PLACEHOLDER =
   /^(?:n\/?a|n\.a\.|nan|nat|null|none|nil|\\N|[-–—?.]|--|[-+]?inf(?:inity)?|#(?:N\/A|[A-Z/0]{3,6}[!?]))$/i;
+
+export function isPlaceholder(text: string): boolean {
+  return PLACEHOLDER.test(text);
+}
 
 function booleanFormat(yes: RegExp, no: RegExp): CellFormat {
   function parse(text: string): Value | undefined {
@@ -42,6 +47,7 @@ function candidatesFor(name: string, choices: ReadingChoices, chosenType?: Colum
   if (chosenType) formats = [...formats, ...ON_REQUEST].filter(({ type }) => type === chosenType);
   else if (namesACode(name)) formats = formats.filter(({ type }) => type === 'boolean');
   else if (namesADate(name)) formats = [COMPACT_DATE, ...formats];
+  else if (namesAnIdentifier(name)) formats = identifierFormats(name, formats);
   return formats.filter(
     ({ assumes }) => !assumes || (choices[assumes.choice] ?? assumes.option) === assumes.option,
   );
@@ -64,6 +70,10 @@ export class ColumnReader {
   nulls = 0;
   placeholders = 0;
   longestChars = 0;
+  /** Whether it is text because two of its codes would have become one number. */
+  keepsSpelling = false;
+  #watch: SpellingWatch | undefined;
+  #isWatching = false;
   /** While rival conventions are still open, any cell may settle them. */
   #studyEveryCell = true;
   #hasRivals = false;
@@ -88,10 +98,22 @@ export class ColumnReader {
   use(format: CellFormat | undefined): void {
     this.format = format;
     this.#studyEveryCell = this.#hasRivals || (!format && this.candidates.length > 0);
+    // A plain whole number has only one spelling.
+    const mayRespell = isNumeric(this.type) && format !== NUMBER_FORMATS[0];
+    this.#isWatching = mayRespell && this.#watch?.isOpen === true;
+  }
+
+  /** After the last row: makes the column text if numbers would merge its codes, and says if so. */
+  ruleOutMergedCodes(): boolean {
+    if (!this.#watch?.hasCollision) return false;
+    this.candidates = [];
+    this.keepsSpelling = true;
+    return true;
   }
 
   resetCounts(): void {
     this.nulls = this.placeholders = this.longestChars = 0;
+    this.#watch = this.chosenType ? undefined : new SpellingWatch(this.name);
   }
 
   /** Drops the candidates that the cell does not fit. */
@@ -130,7 +152,10 @@ export class ColumnReader {
       return text.startsWith('="') ? text.replace(/^="([^"]+)"$/, '$1') : text;
     }
     const value = parseCell(this.format, cell, text);
-    if (value !== undefined) return value;
+    if (value !== undefined) {
+      if (this.#isWatching) this.#isWatching = this.#watch?.see(text, value) === true;
+      return value;
+    }
     this.study(cell, rowIndex);
     this.placeholders++;
     this.nulls++;

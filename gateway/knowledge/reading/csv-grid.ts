@@ -10,7 +10,7 @@ type Parsed = Papa.ParseResult<string[]>;
 
 const SEPARATORS: Separator[] = [',', ';', '\t', '|'];
 const SAMPLE_ROWS = 100;
-const QUOTED = '"[^"]*(?:""[^"]*)*"?';
+export const QUOTED = '"[^"]*(?:""[^"]*)*"?';
 
 /** Many programs never quote in TSV, so a value such as `"Big Al" Smith` means just that. */
 const BARE_QUOTE = '"[^"\\t\\n]+" *[^"\\s][^\\t\\r\\n]*(?=[\\t\\r\\n])';

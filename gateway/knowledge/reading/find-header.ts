@@ -19,12 +19,15 @@ export function kindOfCell(
   return findSensitive(text).length > 0 ? 'detail' : 'text';
 }
 
-function kindOrYear(cell: Value | undefined) {
+export function kindOrYear(cell: Value | undefined) {
   return YEAR.test(textOf(cell)) ? 'year' : kindOfCell(cell);
 }
 
-function couldBeHeader(row: RawRow): boolean {
+export function couldBeHeader(row: RawRow): boolean {
   const cells = filledCells(row);
+  // Most records hold a plain number, which is quicker to see than the kind of every cell.
+  if (cells.some((cell) => /^\d{1,6}(?:\.\d+)?$/.test(cell) && kindOrYear(cell) === 'number'))
+    return false;
   const kinds = cells.map(kindOrYear);
   const count = (kind: string) => kinds.filter((other) => other === kind).length;
   // A cross table has several years or dates for headings, where a record has one.
@@ -33,7 +36,7 @@ function couldBeHeader(row: RawRow): boolean {
 }
 
 /** A comment, a line for a program, or a detail such as `Exported:` and its date. */
-function isRemark([first = '', second = '']: string[]): boolean {
+export function isRemark([first = '', second = '']: string[]): boolean {
   return /^(?:#\s|sep=|```)/.test(first) || (first.endsWith(':') && !second.endsWith(':'));
 }
 

@@ -10,6 +10,7 @@ import { cutPassages } from './passages.ts';
 import { megabytes, tooLarge, unreadable } from './refusal.ts';
 import { scanTable } from './scan-table.ts';
 import { cleanName } from './table-layout.ts';
+import { isTabbedTable } from './tabbed-text.ts';
 import { openTextFile, readWholeText, type TextFile } from './text-file.ts';
 
 interface Input {
@@ -83,7 +84,18 @@ const READERS: Reader[] = [
       readDocument(input, (await import('./markdown-passages.ts')).markdownPassages),
   },
   {
-    extensions: ['.txt', '.text', '.log'],
+    extensions: ['.txt'],
+    limitBytes: wholeBytes,
+    async read(input) {
+      const { choices } = input;
+      const file = await input.text();
+      const text = await readWholeText(file);
+      if (!isTabbedTable(text)) return { passages: cutPassages({ text }), notes: file.notes };
+      return [await openCsvGrid(file, '\t', { ...choices, separator: choices.separator ?? '\t' })];
+    },
+  },
+  {
+    extensions: ['.text', '.log'],
     limitBytes: wholeBytes,
     read: (input) => readDocument(input, (text) => cutPassages({ text })),
   },

@@ -1,5 +1,6 @@
 import type { ReadingChoices } from '../../contract/knowledge/reading.ts';
 import { isNumeric } from './cell-format.ts';
+import { namesAnIdentifier } from './code-columns.ts';
 import { ColumnReader, namesADate } from './column-reader.ts';
 import type { ProfiledColumn, RowSink, TableSummary } from './content.ts';
 import { SERIAL_DATES } from './date-formats.ts';
@@ -87,7 +88,9 @@ async function readOnce(scan: Scan, sink?: RowSink): Promise<Pass | undefined> {
     }
     sink?.rows(rows, batch.fractionDone);
   }
-  return isSound ? pass : undefined;
+  if (!isSound) return undefined;
+  const merged = columns.filter((column) => column.ruleOutMergedCodes());
+  return merged.length === 0 ? pass : undefined;
 }
 
 async function columnNotes(column: ColumnReader, grid: Grid): Promise<string[]> {
@@ -95,6 +98,11 @@ async function columnNotes(column: ColumnReader, grid: Grid): Promise<string[]> 
   const notes = format?.note ? [`${name} ${format.note}.`] : [];
   if (placeholders > 0) {
     notes.push(`In ${name}, marks such as n/a or #DIV/0! were read as empty: ${placeholders}.`);
+  }
+  if (column.keepsSpelling) {
+    notes.push(
+      `${name} is kept as text, because two of its values would become the same number. If it holds quantities, choose the type number.`,
+    );
   }
   const isSerial = (text: string) => SERIAL_DATES.some((serial) => serial.parse(text));
   if (isNumeric(column.type) && namesADate(name) && sample.length > 0 && sample.every(isSerial)) {
@@ -104,7 +112,8 @@ async function columnNotes(column: ColumnReader, grid: Grid): Promise<string[]> 
   }
   if (misfit && misfit.type !== 'boolean') {
     const typed = sample.filter((text) => /number|date/.test(kindOfCell(text)));
-    const areCodes = sample.some((text) => /^(?:0\d+|\d{16,})$/.test(text));
+    const code = namesAnIdentifier(name) ? /^(?:0\d+|\d{16,}|\d+[.,]\d+)$/ : /^(?:0\d+|\d{16,})$/;
+    const areCodes = sample.some((text) => code.test(text));
     if (!areCodes && typed.length >= sample.length * NEARLY_ALL) {
       const place = await grid.place(misfit.rowIndex);
       notes.push(

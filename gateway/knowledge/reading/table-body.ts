@@ -1,4 +1,5 @@
 import type { ReadingChoices } from '../../contract/knowledge/reading.ts';
+import { checkNoSecondTable, CONTEXT_ROWS } from './doubtful-layout.ts';
 import { kindOfCell } from './find-header.ts';
 import { filledCells, isFilled, textOf, type Grid, type RawBatch, type RawRow } from './grid.ts';
 import { NUMBER_FORMATS } from './number-formats.ts';
@@ -127,10 +128,25 @@ export async function* readBody(
   let isWholeTable = true;
   let sinceSubtotal = 0;
   let index = 0;
+  /** Where in the held rows an empty row came, and has not been looked at yet. */
+  let gaps: number[] = [];
+
+  async function checkGaps(before: number): Promise<void> {
+    for (const [at, gap] of gaps.entries()) {
+      // Where every other row is empty, an empty row sets nothing apart.
+      const isSpacing = gaps[at - 1] === gap - 1 && gaps[at + 1] === gap + 1;
+      if (gap < before && !isSpacing) await checkNoSecondTable(grid, header, held, gap);
+    }
+    gaps = gaps.filter((gap) => gap >= before);
+  }
+
   for await (const { rows, fractionDone } of grid.batches()) {
     for (const row of rows) {
-      if (index++ < firstDataRow || !row.some(isFilled)) continue;
-      if (mayRepeat && isHeaderAgain(row)) {
+      if (index++ < firstDataRow) continue;
+      if (!row.some(isFilled)) {
+        if (!grid.header && gaps.at(-1) !== held.rows.length) gaps.push(held.rows.length);
+      } else if (mayRepeat && isHeaderAgain(row)) {
+        if (gaps.at(-1) === held.rows.length) gaps.pop();
         leftOut.repeatedHeaders++;
       } else if (mayRepeat && isSubtotalRow(row, held.rows, sinceSubtotal, isWholeTable)) {
         leftOut.subtotals++;
@@ -140,14 +156,17 @@ export async function* readBody(
         held.indexes.push(index - 1);
       }
     }
-    const count = held.rows.length - 2 * MOST_FOOTER_ROWS;
+    const count = held.rows.length - 2 * Math.max(MOST_FOOTER_ROWS, CONTEXT_ROWS);
     if (count <= 0 || (isWholeTable && fractionDone === 1)) continue;
     isWholeTable = false;
     sinceSubtotal -= count;
+    await checkGaps(held.rows.length - CONTEXT_ROWS);
+    gaps = gaps.map((gap) => gap - count);
     const indexes = held.indexes.splice(0, count);
     yield await checkWidths({ rows: held.rows.splice(0, count), indexes, fractionDone });
   }
 
+  await checkGaps(held.rows.length);
   const end =
     held.rows.length - (grid.header ? 0 : countFooterRows(held, namedWidth, isWholeTable));
   leftOut.footer = captionOf(held.rows.splice(end));

@@ -1,5 +1,6 @@
 import type { ReadingChoices } from '../../contract/knowledge/reading.ts';
 import { GATE_LIMITS, READING_LIMITS } from '../../contract/limits.ts';
+import { checkFoundHeader } from './doubtful-layout.ts';
 import { findHeader, isRecord, isUnitsRow } from './find-header.ts';
 import { filledCells, isFilled, textOf, type Grid, type RawRow } from './grid.ts';
 import { tooLarge, unreadable } from './refusal.ts';
@@ -98,6 +99,7 @@ export async function findLayout(grid: Grid, { headerRow }: ReadingChoices): Pro
     );
     return layout;
   }
+  if (headerRow === undefined) await checkFoundHeader(grid, rows, at);
   const layout = layoutOf(first.map(textOf), at + 1);
   layout.caption = captionOf(rows.slice(0, at));
   if (layout.caption.length > 0) {
