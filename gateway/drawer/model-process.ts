@@ -22,7 +22,8 @@ function unavailable(message: string): SallyportError {
 }
 
 function start(command: string, args: string[], launch: Launch): ModelProcess {
-  const child = spawn(command, args, { env: modelEnvironment(launch) });
+  const detached = command === 'bwrap';
+  const child = spawn(command, args, { env: modelEnvironment(launch), detached });
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   let cause: string | undefined;
   let lastWords = '';
@@ -30,7 +31,12 @@ function start(command: string, args: string[], launch: Launch): ModelProcess {
 
   function kill(why: string): void {
     cause ??= why;
-    child.kill('SIGKILL');
+    // While bubblewrap starts, its inner half does not yet die with it. It is either still in the
+    // process group, or about to run a model process that ends with its input.
+    const isRunning = child.exitCode === null && child.signalCode === null;
+    if (detached && isRunning && child.pid) process.kill(-child.pid, 'SIGKILL');
+    else child.kill('SIGKILL');
+    child.stdin.destroy();
   }
 
   child.on('error', (error) => (cause ??= `could not be started (${error.message})`));
