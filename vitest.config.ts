@@ -11,8 +11,10 @@ const published = ['test/**/*.public.test.ts'];
 
 function slow(name: string, include: string[]) {
   const timeouts = { testTimeout: SLOW_TIMEOUT_MS, hookTimeout: SLOW_TIMEOUT_MS };
+  // Only for this fault of Playwright's link to Electron, which says nothing about the app.
+  const retry = { count: 1, condition: /promise was garbage collected/ };
   // One file at a time: a model whose threads must share cores slows down a hundredfold.
-  return { test: { name, include, fileParallelism: false, ...timeouts } };
+  return { test: { name, include, fileParallelism: false, retry, ...timeouts } };
 }
 
 export default defineConfig({

@@ -33,9 +33,12 @@ export async function openWindow(folder: string, { env = {}, size = [1280, 720] 
   const problems: string[] = [];
   page.on('pageerror', (error) => problems.push(error.message));
   page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
-  const native = await app.browserWindow(page);
-  if (size)
-    await native.evaluate((window, [width, height]) => window.setContentSize(width, height), size);
+  let native;
+  // A call that interrupts the main process while it loads the gateway can be garbage collected.
+  await expect(async () => {
+    native = await app.browserWindow(page);
+    if (size) await native.evaluate((window, sides) => window.setContentSize(...sides), size);
+  }).toPass({ timeout: PATIENCE_MS });
 
   const button = (name, within = page) =>
     within.getByRole('button', { name, exact: typeof name === 'string' });
