@@ -1,8 +1,8 @@
-import { catalog } from '../contract/catalog.ts';
 import { SallyportError, toErrorBody } from '../contract/errors.ts';
 import type { Handlers, Review } from '../contract/handlers.ts';
 import { ANALYSIS_LIMITS, DAY_MS } from '../contract/limits.ts';
 import type { analysisOperations, PolicyReview } from '../contract/operations/analysis.ts';
+import type { Connector } from '../contract/operations/connectors.ts';
 import type { Policy } from '../contract/policy.ts';
 import { reviewWarnings } from '../formats/describe-check.ts';
 import { policyDiff } from '../formats/policy-diff.ts';
@@ -19,6 +19,7 @@ interface Parts {
   /** The worker's entry file. */
   entry: string;
   openScratch: OpenScratch;
+  connectors: () => Connector[];
 }
 
 const forCard = (review: PolicyReview): Review => ({
@@ -26,7 +27,7 @@ const forCard = (review: PolicyReview): Review => ({
   detail: { review },
 });
 
-export function createAnalysis({ kernel, entry, openScratch }: Parts) {
+export function createAnalysis({ kernel, entry, openScratch, connectors }: Parts) {
   const { db } = kernel.ledger;
   const select = db.prepare<[], string>('SELECT text FROM policy_world').pluck();
   const replace = db.prepare('REPLACE INTO policy_world VALUES (1, ?)');
@@ -39,9 +40,9 @@ export function createAnalysis({ kernel, entry, openScratch }: Parts) {
     return policy;
   }
 
-  function run(job: Omit<Job, 'operations'>): Promise<PolicyReview> {
+  function run(job: Omit<Job, 'operations' | 'connectors'>): Promise<PolicyReview> {
     const operations = [...kernel.policy().rulesFor.keys()];
-    return runInWorker(entry, { ...job, operations }, closing.signal);
+    return runInWorker(entry, { ...job, operations, connectors: connectors() }, closing.signal);
   }
 
   /** A fault in the checker must never keep an admin from changing the policy. */
@@ -50,9 +51,21 @@ export function createAnalysis({ kernel, entry, openScratch }: Parts) {
       const [before, policy] = [inForce(), kernel.asInForce(written)];
       const found = await run({ policy, before, world: keptWorld() });
       const calls = pastCalls(kernel, ANALYSIS_LIMITS.reviewEvents);
-      return forCard({ ...found, history: await compareHistory(calls, catalog, before, policy) });
+      return forCard({
+        ...found,
+        history: await compareHistory(calls, kernel.catalog.get(), before, policy),
+      });
     } catch (error) {
       return { warnings: [`This policy could not be checked. ${toErrorBody(error).message}`] };
+    }
+  }
+
+  async function reviewCatalog(proposed: Connector[]): Promise<Review> {
+    try {
+      const policy = inForce();
+      return forCard(await run({ policy, before: policy, proposed, world: keptWorld() }));
+    } catch (error) {
+      return { warnings: [`This catalog could not be checked. ${toErrorBody(error).message}`] };
     }
   }
 
@@ -73,7 +86,7 @@ export function createAnalysis({ kernel, entry, openScratch }: Parts) {
           else reachedBack = true;
         }
       }
-      const { draft, calls } = await draftPolicy(recent(), catalog, current);
+      const { draft, calls } = await draftPolicy(recent(), kernel.catalog.get(), current);
       const notes = [
         calls === 0 && 'No agent did anything in that time, so this draft allows agents nothing.',
         !reachedBack && `Only the log's latest ${ANALYSIS_LIMITS.draftEvents} events were read.`,
@@ -104,5 +117,5 @@ export function createAnalysis({ kernel, entry, openScratch }: Parts) {
   };
 
   kernel.onPolicyReview(reviewPolicy);
-  return { handlers, close: () => closing.abort() };
+  return { handlers, reviewCatalog, close: () => closing.abort() };
 }

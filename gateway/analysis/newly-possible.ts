@@ -25,9 +25,9 @@ function exampleOf({ input, varied }: Call, namesKb: boolean): Opening['example'
 }
 
 /** The kinds of call that an agent finds easier under `after` than under `before`. */
-export function newlyPossible(catalog: Catalog, before: Policy, after: Policy) {
+export function newlyPossible(catalog: Catalog, before: Policy, after: Policy, earlier = catalog) {
   const model = buildModel(catalog, readWorld([]));
-  const [was, is] = [atItsLoosest(before, catalog), atItsLoosest(after, catalog)];
+  const [was, is] = [atItsLoosest(before, earlier), atItsLoosest(after, catalog)];
   const agents = agentsLike({}, model, [was, is]);
   const situations = [false, true].flatMap((tainted) =>
     tellingSizes([before, after]).map((objects) => ({ tainted, objects })),
@@ -40,9 +40,9 @@ export function newlyPossible(catalog: Catalog, before: Policy, after: Policy) {
       for (const { tainted, objects } of situations) {
         if (isRead && objects > 0) continue;
         const proposed = { ...call, objectsTouched: objects };
-        const under = (policy: PolicyInForce) =>
-          standingOf(decide(proposed, principalOf(agent, tainted), policy, catalog));
-        const change = { before: under(was), after: under(is) };
+        const under = (policy: PolicyInForce, entries: Catalog) =>
+          standingOf(decide(proposed, principalOf(agent, tainted), policy, entries));
+        const change = { before: under(was, earlier), after: under(is, catalog) };
         if (!isLooser(change.before, change.after)) continue;
         const example = operation === call.operation ? exampleOf(call, agents.length > 1) : {};
         const only = { tainted: tainted || undefined, objects: objects || undefined };

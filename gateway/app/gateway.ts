@@ -1,8 +1,10 @@
 import { createAnalysis } from '../analysis/analysis.ts';
+import { createConnectors } from '../connectors/connectors.ts';
 import type { operations } from '../contract/catalog.ts';
 import type { Connection } from '../contract/connection.ts';
 import { SallyportError } from '../contract/errors.ts';
 import type { compositeOperations } from '../contract/operations/approvals.ts';
+import type { Connector } from '../contract/operations/connectors.ts';
 import type { knowledgeOperations } from '../contract/operations/knowledge.ts';
 import { createDrawer, type Drawer } from '../drawer/drawer.ts';
 import type { Kernel } from '../kernel/kernel.ts';
@@ -41,19 +43,30 @@ function assemble(home: string, options: GatewayOptions) {
   const analysis = createAnalysis({
     kernel,
     entry: ENTRIES.analysis,
+    connectors: (): Connector[] => connectors.all(),
     openScratch: () => openScratch({ node }),
+  });
+  const connectors = createConnectors({
+    kernel,
+    home,
+    node,
+    env: options.env ?? process.env,
+    checkCatalog: analysis.reviewCatalog,
   });
   const handlers: Record<Handled, unknown> = {
     ...kernel.handlers,
     ...drawer.handlers,
     ...analysis.handlers,
+    ...connectors.handlers,
     ...backupHandlers(kernel, knowledge),
   };
   kernel.install(handlers);
   kernel.onSweep(({ nowMs }) => knowledge.sweep(nowMs));
   function closeAll(): Promise<void> {
     analysis.close();
-    return Promise.resolve(drawer.close()).finally(close);
+    return Promise.all([drawer.close(), connectors.close()])
+      .then(() => undefined)
+      .finally(close);
   }
   kernel.onNotice(knowledge.monitors.hear);
 

@@ -1,5 +1,6 @@
 import Database from 'better-sqlite3';
 import { ANALYSIS_SCHEMA } from '../analysis/schema.ts';
+import { CONNECTOR_SCHEMA } from '../connectors/schema.ts';
 import { SallyportError } from '../contract/errors.ts';
 import { DRAWER_SCHEMA } from '../drawer/schema.ts';
 import { EVIDENCE_SCHEMA } from '../evidence/schema.ts';
@@ -7,7 +8,9 @@ import { migrate } from '../formats/migrate.ts';
 import { KERNEL_SCHEMA } from '../kernel/ledger/schema.ts';
 
 /** Once a release has written a version, its SQL never changes: add the next one. */
-const MIGRATIONS = [KERNEL_SCHEMA + EVIDENCE_SCHEMA + DRAWER_SCHEMA + ANALYSIS_SCHEMA];
+const MIGRATIONS = [
+  KERNEL_SCHEMA + EVIDENCE_SCHEMA + DRAWER_SCHEMA + ANALYSIS_SCHEMA + CONNECTOR_SCHEMA,
+];
 
 export function openLedgerFile(file: string): Database.Database {
   let db: Database.Database | undefined;

@@ -7,6 +7,7 @@ import {
   inboxOperations,
   preapprovalOperations,
 } from './operations/approvals.ts';
+import { connectorOperations } from './operations/connectors.ts';
 import { drawerOperations } from './operations/drawer.ts';
 import { evidenceOperations } from './operations/evidence.ts';
 import { sessionOperations, userOperations } from './operations/identity.ts';
@@ -26,6 +27,7 @@ export const operations = {
   ...analysisOperations,
   ...controlOperations,
   ...backupOperations,
+  ...connectorOperations,
   ...drawerOperations,
   ...evidenceOperations,
 } satisfies Record<string, Operation>;

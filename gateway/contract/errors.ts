@@ -23,6 +23,8 @@ export const ERROR_STATUS = {
   budget_exhausted: 429,
   internal: 500,
   outcome_unknown: 500,
+  tool_error: 502,
+  connector_unavailable: 503,
   model_unavailable: 503,
   ledger_unavailable: 503,
   workspace_locked: 503,

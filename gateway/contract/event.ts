@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { connectorEvents } from './events/connectors.ts';
 import { drawerEvents } from './events/drawer.ts';
 import { evidenceEvents } from './events/evidence.ts';
 import { kernelEvents } from './events/kernel.ts';
@@ -6,7 +7,12 @@ import type { Json, JsonObject } from './json.ts';
 import { count, id, instant } from './names.ts';
 
 /** The fields of each type of event: opaque ids, counts and hashes, and never user text. */
-export const eventFields = { ...kernelEvents, ...evidenceEvents, ...drawerEvents };
+export const eventFields = {
+  ...kernelEvents,
+  ...evidenceEvents,
+  ...drawerEvents,
+  ...connectorEvents,
+};
 export type EventType = keyof typeof eventFields;
 
 export const envelope = z.object({

@@ -195,3 +195,26 @@ export const SAVED_LIMITS = {
   alertsPerPage: 1000,
   definitionsFileBytes: 32 * MB,
 } as const;
+
+export const CONNECTOR_LIMITS = {
+  connectors: 50,
+  grants: 50,
+  longestTimeoutSeconds: 240,
+  startMs: 30 * SECOND_MS,
+  /** One message from a server. A longer one ends its process. */
+  messageBytes: 16 * MB,
+  listPages: 100,
+  advertisedTools: 1000,
+  /** A tool's name, description and schema. It must fit in one answer to an agent. */
+  definitionBytes: 12_000,
+  schemaDepth: 12,
+  schemaParts: 500,
+  /** What is kept of one result. */
+  outputParts: 100,
+  outputChars: 256_000,
+  errorChars: 10_000,
+  /** What is kept of stderr, to explain a failure to start. */
+  lastWordsChars: 1000,
+  /** Notices of a changed list within this time share one look at it. */
+  gatherMs: 100,
+} as const;

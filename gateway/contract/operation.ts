@@ -4,7 +4,21 @@ import type { Role, Scope } from './roles.ts';
 export type Tier = 1 | 2 | 3;
 
 /** Who carries an operation out. Policy rules call this its system. */
-export type System = 'workspace' | 'knowledge';
+export type System = 'workspace' | 'knowledge' | 'connector';
+
+/** What a review says of an outside tool. All that the tool returns is third-party output. */
+export interface Outside {
+  /** A policy rule can name it as a system. */
+  connector: string;
+  tool: string;
+  /** The hash of its name, description and schema. */
+  pin: string;
+  /** Stands for the connector where releases and taints name their sources. */
+  source: number;
+  readers: string[];
+  trusted: boolean;
+  suspended: boolean;
+}
 
 export interface Operation<
   Input extends z.ZodType = z.ZodType,
@@ -51,6 +65,7 @@ export interface Operation<
   paths?: readonly string[];
   /** Keys of the input that are sealed in the vault, and never shown or logged. */
   secrets?: readonly string[];
+  outside?: Outside;
 }
 
 type Entry<Input extends z.ZodType, Result extends z.ZodType, Given extends keyof Operation> = Omit<

@@ -3,8 +3,9 @@ import { createInterface } from 'node:readline';
 import { SallyportError } from '../contract/errors.ts';
 import { DRAWER_LIMITS } from '../contract/limits.ts';
 import { fromModel, type FromModel, type ModelJob, type ToModel } from '../contract/model-pipe.ts';
+import { passedEnvironment } from '../kernel/isolation/bubblewrap.ts';
 import type { ModelFile } from './model-file.ts';
-import { canSandbox, modelEnvironment, sandboxArguments, type Launch } from './sandbox.ts';
+import { canSandbox, sandboxArguments, type Launch } from './sandbox.ts';
 
 export interface ModelProcess {
   send(message: ToModel): void;
@@ -23,7 +24,7 @@ function unavailable(message: string): SallyportError {
 
 function start(command: string, args: string[], launch: Launch): ModelProcess {
   const detached = command === 'bwrap';
-  const child = spawn(command, args, { env: modelEnvironment(launch), detached });
+  const child = spawn(command, args, { env: passedEnvironment(launch.env), detached });
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   let cause: string | undefined;
   let lastWords = '';

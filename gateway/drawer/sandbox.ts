@@ -1,7 +1,6 @@
-import { execFile } from 'node:child_process';
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import path from 'node:path';
-import { promisify } from 'node:util';
+import { canRunConfined, confinement, type Access } from '../kernel/isolation/bubblewrap.ts';
 
 export interface Launch {
   /** The workspace, which the process must not see. */
@@ -11,27 +10,8 @@ export interface Launch {
   env: Record<string, string | undefined>;
 }
 
-export interface Access {
-  readable: string[];
-  writable: string[];
-}
-
-const PASSED_VARIABLES = ['PATH', 'HOME', 'TMPDIR', 'LANG'];
-const SYSTEM = [
-  '/usr',
-  '/bin',
-  '/lib',
-  '/lib64',
-  '/sys',
-  '/etc/ld.so.cache',
-  '/etc/alternatives',
-  '/etc/vulkan',
-];
+const FOR_GPUS = ['/sys', '/etc/vulkan'];
 const GPU_DEVICE = /^(nvidia.*|dri|kfd)$/;
-
-export function modelEnvironment({ env }: Launch): Record<string, string | undefined> {
-  return Object.fromEntries(PASSED_VARIABLES.map((name) => [name, env[name]]));
-}
 
 /** The entry's own code and its packages, and nothing else of the folder that they lie in. */
 function codePaths(entry: string): string[] {
@@ -52,31 +32,17 @@ function codePaths(entry: string): string[] {
 
 /** Arguments for bubblewrap, up to and including Node: no network, and only the files named. */
 export function sandboxArguments({ home, node, entry }: Launch, access: Access): string[] {
-  const bind = (flag: string, files: string[]) => files.flatMap((file) => [flag, file, file]);
   const devices = readdirSync('/dev').filter((name) => GPU_DEVICE.test(name));
-  return [
-    ...['--unshare-all', '--die-with-parent', '--new-session', '--cap-drop', 'ALL'],
-    ...['--proc', '/proc', '--dev', '/dev', '--tmpfs', '/tmp', '--chdir', '/tmp'],
-    ...['--setenv', 'HOME', '/tmp', '--setenv', 'TMPDIR', '/tmp'],
-    ...bind(
-      '--dev-bind-try',
-      devices.map((name) => `/dev/${name}`),
-    ),
-    ...bind('--ro-bind-try', SYSTEM),
-    ...bind('--ro-bind', [node, ...codePaths(entry), ...access.readable]),
-    // In case the workspace lies under one of the folders above.
-    ...['--tmpfs', realpathSync(home)],
-    ...bind('--bind', access.writable),
-    node,
-  ];
+  const system = FOR_GPUS.filter((folder) => existsSync(folder));
+  const options = confinement(home, {
+    readable: [...system, node, ...codePaths(entry), ...access.readable],
+    writable: access.writable,
+    devices: devices.map((name) => `/dev/${name}`),
+  });
+  return [...options, node];
 }
 
-/** Bubblewrap may be missing, or installed and forbidden to make namespaces. */
 export async function canSandbox(launch: Launch): Promise<boolean> {
   if (process.platform !== 'linux') return false;
-  const probe = [...sandboxArguments(launch, { readable: [], writable: [] }), '--version'];
-  return promisify(execFile)('bwrap', probe, { env: modelEnvironment(launch) }).then(
-    () => true,
-    () => false,
-  );
+  return canRunConfined(sandboxArguments(launch, { readable: [], writable: [] }), launch.env);
 }

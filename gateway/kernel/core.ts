@@ -23,6 +23,7 @@ import { createLedger, type Ledger } from './ledger/ledger.ts';
 import { createSettings, type Settings } from './ledger/settings.ts';
 import { createNotices, type Notices } from './notices.ts';
 import { createCatalogPins, type CatalogPins } from './policy/catalog-pins.ts';
+import { createLiveCatalog, type LiveCatalog } from './policy/live-catalog.ts';
 import { createPolicies, forbidsSelfApproval, type Policies } from './policy/policies.ts';
 import { createRateCounter, type RateCounter } from './policy/rate-counter.ts';
 import { DEFAULT_SCRYPT_COST } from './secrets/keyring.ts';
@@ -49,10 +50,10 @@ export interface KernelOptions {
 
 /** The kernel's state. It never leaves the kernel, so nothing outside can wrap a control. */
 export interface Core
-  extends
-    Timing,
-    Pick<KernelOptions, 'home' | 'catalog' | 'clock'>,
-    Pick<KnowledgeSystem, 'labels' | 'cell'> {
+  extends Timing, Pick<KernelOptions, 'home' | 'clock'>, Pick<KnowledgeSystem, 'labels' | 'cell'> {
+  /** The shipped operations and the reviewed tools, as they are now. */
+  readonly catalog: Catalog;
+  liveCatalog: LiveCatalog;
   scryptCost: number;
   ledger: Ledger;
   log: AuditLog;
@@ -84,12 +85,13 @@ export interface Core
 type Lifecycle = Pick<Core, 'signCheckpoint' | 'inBackground' | 'isClosing'>;
 
 export function createCore(options: KernelOptions, lifecycle: Lifecycle): Core {
-  const { db, home, catalog, knowledge, clock, scryptCost = DEFAULT_SCRYPT_COST } = options;
+  const { db, home, knowledge, clock, scryptCost = DEFAULT_SCRYPT_COST } = options;
   const selfApprovalForcedOff = forbidsSelfApproval(options.env);
   const log = createAuditLog(db, () => clock.now());
   const ledger = createLedger(db, log);
   const notices = createNotices();
-  const base = { home, catalog, clock, scryptCost, log, ledger, notices, ...lifecycle };
+  const liveCatalog = createLiveCatalog(ledger, options.catalog);
+  const base = { home, liveCatalog, clock, scryptCost, log, ledger, notices, ...lifecycle };
   const settings = createSettings(ledger);
   const vault = createVault(ledger);
   const users = createUsers(ledger, log);
@@ -100,10 +102,13 @@ export function createCore(options: KernelOptions, lifecycle: Lifecycle): Core {
 
   const core: Core = {
     ...base,
+    get catalog() {
+      return liveCatalog.get();
+    },
     ...{ settings, vault, users, sessions, policies, inlineMs, attemptDeadlineMs, firstRetryMs },
     signIns: createSignIns(clock),
     checkPassphrase: createPassphraseCheck(base),
-    pins: createCatalogPins(catalog),
+    pins: createCatalogPins(liveCatalog),
     rates: createRateCounter(clock, policies.inForce),
     grants: createGrants({ ledger, log, settings, users, sessions }),
     actions: createActions(ledger, vault, notices),
@@ -111,6 +116,9 @@ export function createCore(options: KernelOptions, lifecycle: Lifecycle): Core {
     handlers: createWorkspaceHandlers(),
     actuators: {
       knowledge,
+      get connector() {
+        return liveCatalog.actuator();
+      },
       get workspace() {
         return (workspace ??= createWorkspaceActuator(core));
       },

@@ -19,6 +19,7 @@ import { openSession, sessionHandlers } from './identity/session-handlers.ts';
 import type { SessionRequest } from './identity/sessions.ts';
 import { userHandlers } from './identity/user-handlers.ts';
 import { createLifecycle } from './lifecycle.ts';
+import { recordCatalog } from './policy/catalog-pins.ts';
 import { policyHandlers } from './policy/policy-handlers.ts';
 import { recordRelease, type Released } from './release/record-release.ts';
 import { viewFor } from './release/view.ts';
@@ -97,6 +98,14 @@ export function createKernel(options: KernelOptions) {
     clock,
     signCheckpoint,
     install: core.handlers.install,
+    catalog: {
+      get: core.liveCatalog.get,
+      connect: core.liveCatalog.connect,
+      /** The connectors' reviews are no longer as they were. */
+      changed: core.liveCatalog.drop,
+      /** Inside a commit. */
+      record: () => recordCatalog(core),
+    },
     handlers: {
       ...userHandlers(core),
       ...sessionHandlers(core),

@@ -31,7 +31,18 @@ const KINDS: { id: string; label: string; filter: Filter }[] = [
     id: 'rules',
     label: 'Policy, keys and switches',
     filter: {
-      types: ['policy.', 'catalog.', 'key.', 'agent.', 'model.', 'stop.', 'epoch.', 'clock.'],
+      types: [
+        'policy.',
+        'catalog.',
+        'connector.',
+        'tool.',
+        'key.',
+        'agent.',
+        'model.',
+        'stop.',
+        'epoch.',
+        'clock.',
+      ],
     },
   },
   {

@@ -2,9 +2,11 @@ import { useState } from 'react';
 import { catalog } from '../../gateway/contract/catalog.ts';
 import { parseInput } from '../../gateway/contract/errors.ts';
 import { rule as ruleSchema, type Rule } from '../../gateway/contract/policy.ts';
+import { toolOperationName } from '../../gateway/formats/tool-operations.ts';
 import { Chips } from '../components/chips.tsx';
 import { FormDialog } from '../components/dialog.tsx';
 import { NumberField, type Option, Select, TextField } from '../components/fields.tsx';
+import { useOperation } from '../gateway/use-operation.ts';
 import { Conditions } from './conditions.tsx';
 
 const EFFECTS: Option<Rule['effect']>[] = [
@@ -37,9 +39,22 @@ const EFFECT_TERMS = {
   limit_rate: { effect: 'limit_rate', calls: 60, perSeconds: 60 },
 } as const;
 
-const SYSTEMS = [...new Set([...catalog.values()].map(({ system }) => system))];
-const FAMILIES = new Set([...catalog.keys()].map((name) => name.replace(/\..*/, '.*')));
-const OPERATIONS = [...FAMILIES, ...catalog.keys()].sort();
+/** What a rule can name: the shipped operations, and the reviewed tools. */
+function useNames() {
+  const connectors = useOperation('connector.list', {}).data?.connectors ?? [];
+  const tools = connectors.flatMap(({ name, tools }) =>
+    tools.map(({ definition }) => ({
+      system: name,
+      name: toolOperationName(name, definition.name),
+    })),
+  );
+  const entries = [...[...catalog].map(([name, { system }]) => ({ name, system })), ...tools];
+  const names = entries.flatMap(({ name }) => [name, name.replace(/[^.]*$/, '*')]);
+  return {
+    systems: [...new Set(entries.map(({ system }) => system))],
+    operations: [...new Set(names)].sort(),
+  };
+}
 
 function Picker({
   label,
@@ -133,6 +148,7 @@ export function RuleDialog({
   onSave: (rule: Rule) => void;
   onClose: () => void;
 }) {
+  const names = useNames();
   const [rule, setRule] = useState<Rule>(initial ?? { name: '', who: 'agents', effect: 'deny' });
   const { name, who, systems, operations, when } = rule;
   const save = () =>
@@ -172,13 +188,13 @@ export function RuleDialog({
       <div className="columns">
         <Picker
           label="Operations"
-          all={OPERATIONS}
+          all={names.operations}
           value={operations}
           onChange={(operations) => setRule({ ...rule, operations })}
         />
         <Picker
           label="Systems"
-          all={SYSTEMS}
+          all={names.systems}
           value={systems}
           onChange={(systems) => setRule({ ...rule, systems })}
         />

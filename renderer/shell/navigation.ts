@@ -9,6 +9,7 @@ export type ScreenId =
   | 'verify'
   | 'models'
   | 'users'
+  | 'connectors'
   | 'policy'
   | 'workspace';
 

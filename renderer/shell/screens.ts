@@ -6,6 +6,7 @@ import {
   Inbox,
   KeyRound,
   type LucideIcon,
+  Plug,
   Scale,
   ScrollText,
   ShieldCheck,
@@ -15,6 +16,7 @@ import type { ComponentType } from 'react';
 import { ADMINS, AUDITORS, EVERYONE, type Role } from '../../gateway/contract/roles.ts';
 import { holdsAny } from '../../gateway/formats/role-rules.ts';
 import { AuditScreen } from '../audit/audit-screen.tsx';
+import { ConnectorsScreen } from '../connectors/connectors-screen.tsx';
 import { useOperation } from '../gateway/use-operation.ts';
 import { HistoryScreen } from '../history/history-screen.tsx';
 import { InboxScreen } from '../inbox/inbox-screen.tsx';
@@ -58,6 +60,7 @@ const SCREENS: ScreenEntry[] = [
   { ...admin, id: 'users', label: 'Users', icon: Users, View: UsersScreen },
   { ...admin, id: 'policy', label: 'Policy', icon: Scale, View: PolicyScreen },
   { ...admin, id: 'models', label: 'Models', icon: Cpu, View: ModelsScreen },
+  { ...admin, id: 'connectors', label: 'Connectors', icon: Plug, View: ConnectorsScreen },
   { ...admin, id: 'workspace', label: 'Workspace', icon: HardDrive, View: WorkspaceScreen },
 ];
 

@@ -34,6 +34,7 @@ const DECLARED: Partial<Record<OperationName, Declaration[]>> = {
   'branch.list': HARMLESS,
   'branch.diff': HARMLESS,
   'session.current': HARMLESS,
+  'connector.tools': HARMLESS,
   'preapproval.request': HARMLESS,
   'ontology.query': DATA,
   'ontology.resolve': DATA,
@@ -82,6 +83,12 @@ const declared = new Map<string, Declaration[]>(Object.entries(DECLARED));
 
 /** Where the table is silent, only what can be assumed without making an operation look safer. */
 export function declarationsOf(name: string, operation: Operation): Declaration[] | undefined {
+  if (operation.outside) {
+    const effects: Effect[] = ['reads_restricted'];
+    if (!operation.outside.trusted) effects.push('reads_untrusted');
+    if (operation.kind !== 'read') effects.push('writes_outside');
+    return [{ effects }];
+  }
   const own = declared.get(name);
   if (operation.administration) return [...RIGHTS, ...(own ?? [])];
   if (operation.data?.length && (own || operation.kind === 'read')) {

@@ -1,6 +1,7 @@
 import { isPending, type Action, type ActionStatus, type Manifest } from '../../contract/action.ts';
 import { SallyportError } from '../../contract/errors.ts';
 import type { EventBody } from '../../contract/event.ts';
+import type { Outside } from '../../contract/operation.ts';
 import { digestOf } from '../../formats/digest.ts';
 import type { Interruption } from '../dispatch/runs.ts';
 import type { Frozen } from '../gate/resolve-call.ts';
@@ -31,6 +32,8 @@ export interface ActionRecord extends Pick<Action, Shown | Outcome> {
   answeredWith?: string;
   replaces?: string;
   frozen?: Frozen;
+  /** For an outside tool: its review when it was called. */
+  outside?: Outside;
   /** From the preview. */
   objectsTouched?: number;
   effectDigest?: string;

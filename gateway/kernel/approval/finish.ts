@@ -51,7 +51,7 @@ export function finish(core: Core, record: ActionRecord, ending: Ending): Action
   const { id, tier, frozen, attempt, effectDigest } = record;
   const operation = core.catalog.get(record.operation);
   if (operation?.secrets && !isResubmittable(finished)) core.vault.dropSecrets(id);
-  const mayHaveStaged = effectDigest !== undefined || attempt === 0;
+  const mayHaveStaged = !record.outside && (effectDigest !== undefined || attempt === 0);
   core.ledger.afterCommit(() => {
     if (tier === 3) core.signCheckpoint();
     if (frozen && mayHaveStaged) core.inBackground(core.actuators[frozen.system].discard(id));

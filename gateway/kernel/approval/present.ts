@@ -6,6 +6,7 @@ import { holdsAny } from '../../formats/role-rules.ts';
 import { isoTime } from '../clock.ts';
 import type { Core } from '../core.ts';
 import type { Identity } from '../identity/identify.ts';
+import { holdsOutsideOutput, mayReadOutput, withoutOutput } from '../release/outside-output.ts';
 import { viewFor } from '../release/view.ts';
 import type { ActionRecord } from './actions.ts';
 
@@ -70,6 +71,8 @@ function unreadable({ call, steps, reason, ...manifest }: Manifest): Manifest {
 /** An outcome was worded for its owner's view. Others get it only if a card shows that they may. */
 export async function presentToPerson(core: Core, user: Person, record: ActionRecord) {
   const action = present(core, record);
+  if (holdsOutsideOutput(record) && !mayReadOutput(core, user, record))
+    return withoutOutput(action);
   const isOpen = record.manifest
     ? await mayReadCard(core, user, record).catch(() => false)
     : record.kb === undefined || record.owner === user.id;

@@ -45,6 +45,8 @@ export function idempotencyKeyOf({ settings }: Core, { id }: ActionRecord): stri
   return `${settings.get().workspace}:${id}`;
 }
 
-export function isIdempotent({ catalog }: Core, { steps }: Frozen): boolean {
+/** Whether it can be asked if a write landed, and be sent it again. An outside tool cannot be asked. */
+export function isIdempotent({ catalog }: Core, { steps, system }: Frozen): boolean {
+  if (system === 'connector') return false;
   return steps.every(({ operation }) => catalog.get(operation)?.idempotent);
 }

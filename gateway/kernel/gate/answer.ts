@@ -1,31 +1,29 @@
 import { isPending, type Action, type ActionStatus } from '../../contract/action.ts';
 import { SallyportError, toErrorBody } from '../../contract/errors.ts';
 import { GATE_LIMITS } from '../../contract/limits.ts';
+import type { ActionRecord } from '../approval/actions.ts';
 import { expireCards, isOverdue } from '../approval/expire-cards.ts';
-import { maySee, present, presentToPerson } from '../approval/present.ts';
+import { maySee, presentToPerson } from '../approval/present.ts';
 import type { Core } from '../core.ts';
 import { checkKeyIsLive, type Identity } from '../identity/identify.ts';
-import { recordRelease } from '../release/record-release.ts';
-import { releaseAction } from '../release/release-action.ts';
+import { deliverAction } from '../release/deliver-action.ts';
 
 async function deliver(
   core: Core,
   identity: Identity,
   id: string,
-  known?: Action,
+  known?: ActionRecord,
 ): Promise<Action> {
   const { session } = identity;
   if (!session) {
     // This may be called inside a commit. What the ledger holds after it is the answer either way.
     await core.ledger.commit(() => undefined).catch(() => undefined);
-    return known ?? presentToPerson(core, identity.user, core.actions.required(id));
+    return presentToPerson(core, identity.user, known ?? core.actions.required(id));
   }
   try {
     return await core.ledger.commit(() => {
       checkKeyIsLive(core, session.id);
-      const action = releaseAction(known ?? present(core, core.actions.required(id)));
-      recordRelease(core, session.id, 'action', JSON.stringify(action), id);
-      return action;
+      return deliverAction(core, session.id, identity.user, known ?? core.actions.required(id));
     });
   } catch (error) {
     const { code, message } = toErrorBody(error);
@@ -72,7 +70,7 @@ export async function answerCall(...asked: Parameters<typeof answerWhenRun>): Pr
 export async function lookUp(core: Core, identity: Identity, id: string, waitSeconds: number) {
   if (identity.session) checkKeyIsLive(core, identity.session.id);
   const recent = core.actions.recalled(id);
-  if (recent && maySee(identity, recent)) return deliver(core, identity, id, present(core, recent));
+  if (recent && maySee(identity, recent)) return deliver(core, identity, id, recent);
   const record = core.actions.required(id, (found) => maySee(identity, found));
   if (isOverdue(core, record)) await expireCards(core);
   const waitMs = Math.min(waitSeconds || 0, GATE_LIMITS.waitSeconds) * 1000;

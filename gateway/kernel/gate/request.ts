@@ -49,6 +49,7 @@ export function newRecord(
     owner: identity.user.id,
     session: identity.session?.id,
     kb: resolved?.kb,
+    outside: resolved?.operation.outside,
     tier,
     commitClass,
     rule,

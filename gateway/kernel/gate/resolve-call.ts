@@ -172,5 +172,6 @@ export async function resolveCall(
     claimedTier: claimedTier(proposal.claims),
     reason: proposal.reason,
   };
-  return { operation, frozen, kb: steps[0] && kbOf(steps[0]), secrets: resolving.secrets };
+  const kb = operation.outside ? undefined : steps[0] && kbOf(steps[0]);
+  return { operation, frozen, kb, secrets: resolving.secrets };
 }

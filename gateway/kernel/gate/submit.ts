@@ -1,5 +1,6 @@
 import type { Action } from '../../contract/action.ts';
 import { SallyportError, toErrorBody } from '../../contract/errors.ts';
+import { mayRead } from '../../formats/card-readers.ts';
 import type { ActionRecord } from '../approval/actions.ts';
 import type { Core } from '../core.ts';
 import { checkKeyIsLive, type Identity } from '../identity/identify.ts';
@@ -14,6 +15,7 @@ import { logCall, newRecord, type Arrival, type Request } from './request.ts';
 import { resolveCall } from './resolve-call.ts';
 import { runAct } from './run-act.ts';
 import { runDry } from './run-dry.ts';
+import { runOutsideRead } from './run-outside-read.ts';
 import { runRead } from './run-read.ts';
 import { runWrite } from './run-write.ts';
 import { screenProposal, type ScreenedProposal } from './screen-proposal.ts';
@@ -65,13 +67,22 @@ async function admit(
   const objection = checkRights(proposal.operation, principalOf(core, identity), core.catalog);
   if (objection) return denial(core, arrival, objection);
   const resolved = (arrival.resolved = await resolveCall(core, identity, id, proposal));
+  const { outside } = resolved.operation;
+  if (outside && !mayRead(outside, identity.user.groups)) {
+    const message = `${proposal.operation} is only for its reader groups.`;
+    return denial(core, arrival, { rule: 'reader_groups', message });
+  }
+  // What was parsed and will be run must be what is decided on.
+  if (outside && outside !== core.catalog.get(proposal.operation)?.outside) {
+    throw new SallyportError('conflict', 'The catalog has just changed. Call it again.');
+  }
   const decision = judge(core, identity, principalOf(core, identity), resolved.frozen);
   return decision.verdict === 'deny' ? decision : { ...arrival, proposal, resolved, decision };
 }
 
 function run(core: Core, request: Request): Promise<Action> {
-  const { kind, system } = request.resolved.operation;
-  if (kind === 'read') return runRead(core, request);
+  const { kind, system, outside } = request.resolved.operation;
+  if (kind === 'read') return outside ? runOutsideRead(core, request) : runRead(core, request);
   if (request.proposal.dryRun) return runDry(core, request);
   return kind === 'act' && system === 'workspace' ? runAct(core, request) : runWrite(core, request);
 }

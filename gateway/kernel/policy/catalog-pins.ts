@@ -1,28 +1,40 @@
 import type { Catalog } from '../../contract/catalog.ts';
 import { SYSTEM_ACTOR } from '../../contract/names.ts';
+import type { Operation } from '../../contract/operation.ts';
 import { digestOf } from '../../formats/digest.ts';
 import { schemaOf } from '../../formats/input-shapes.ts';
 import type { Core } from '../core.ts';
+import type { LiveCatalog } from './live-catalog.ts';
 
 export type CatalogPins = ReturnType<typeof createCatalogPins>;
 
 /** Hashes of what each entry lets a caller do. Rewording a summary changes none of them. */
-export function createCatalogPins(catalog: Catalog) {
-  let pins: Map<string, string> | undefined;
-  let whole: string | undefined;
+export function createCatalogPins(liveCatalog: LiveCatalog) {
+  const pins = new WeakMap<Operation, string>();
+  let whole: { catalog: Catalog; hash: string } | undefined;
 
-  function all(): Map<string, string> {
-    return (pins ??= new Map(
-      [...catalog].map(([name, { summary, input, result, ...entry }]) => {
-        const schema = schemaOf(input);
-        return [name, digestOf({ ...entry, escalate: 'escalate' in entry, input: schema })];
-      }),
-    ));
+  function pinOf(operation: Operation | undefined): string | null {
+    if (!operation) return null;
+    const known = pins.get(operation);
+    if (known) return known;
+    const { summary, input, result, ...entry } = operation;
+    const schema = schemaOf(input);
+    const pin = digestOf({ ...entry, escalate: 'escalate' in entry, input: schema });
+    pins.set(operation, pin);
+    return pin;
   }
 
   return {
-    hash: () => (whole ??= digestOf(Object.fromEntries(all()))),
-    pin: (names: string[]) => digestOf(names.map((name) => [name, all().get(name) ?? null])),
+    hash(): string {
+      const catalog = liveCatalog.get();
+      if (whole?.catalog !== catalog) {
+        const each = [...catalog].map(([name, operation]) => [name, pinOf(operation)]);
+        whole = { catalog, hash: digestOf(Object.fromEntries(each)) };
+      }
+      return whole.hash;
+    },
+    pin: (names: string[]) =>
+      digestOf(names.map((name) => [name, pinOf(liveCatalog.get().get(name))])),
   };
 }
 

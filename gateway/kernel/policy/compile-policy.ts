@@ -19,8 +19,13 @@ export function matchesOperation(pattern: string, name: string): boolean {
   return pattern.endsWith('*') ? name.startsWith(pattern.slice(0, -1)) : pattern === name;
 }
 
+/** The names by which a rule's `systems` can mean this operation. */
+export function systemsOf({ system, outside }: Operation): string[] {
+  return outside ? [system, outside.connector] : [system];
+}
+
 function names({ systems, operations }: Rule, name: string, operation: Operation): boolean {
-  if (systems && !systems.includes(operation.system)) return false;
+  if (systems && !systemsOf(operation).some((system) => systems.includes(system))) return false;
   return operations?.some((pattern) => matchesOperation(pattern, name)) ?? true;
 }
 

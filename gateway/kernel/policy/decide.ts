@@ -104,7 +104,7 @@ function checkSwitches(
   { operation }: Finding,
   { principal, policy }: Inquiry,
 ): Objection | undefined {
-  const isBrowsing = principal.kind === 'person' && operation.kind === 'read';
+  const isBrowsing = principal.kind === 'person' && operation.kind === 'read' && !operation.outside;
   if (policy.stopped && !operation.exempt && !isBrowsing) {
     return { rule: 'stopped', code: 'stopped', message: STOPPED_MESSAGE };
   }
@@ -147,6 +147,9 @@ function applyRule({ rule, index }: CompiledRule, finding: Finding, inquiry: Inq
     case 'tier_floor':
       return void raise(finding, rule.tier, id);
     case 'limit_objects': {
+      // Nobody can count what an outside write touches, and doubt counts against the caller.
+      if (finding.operation.outside && isWrite(finding.operation))
+        return void raise(finding, 3, id);
       const touched = inquiry.proposed.objectsTouched;
       inquiry.needsCount ||= touched === undefined && isWrite(finding.operation);
       if (touched === undefined || touched <= rule.objects) return undefined;

@@ -1,5 +1,4 @@
 import { randomBytes } from 'node:crypto';
-import type { Catalog } from '../../contract/catalog.ts';
 import { SallyportError } from '../../contract/errors.ts';
 import { policy as policySchema, type Policy } from '../../contract/policy.ts';
 import type { AuditLog } from '../../evidence/audit-log.ts';
@@ -7,6 +6,7 @@ import { digestOf } from '../../formats/digest.ts';
 import type { Clock } from '../clock.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { compilePolicy } from './compile-policy.ts';
+import type { LiveCatalog } from './live-catalog.ts';
 
 export const SELF_APPROVAL_VARIABLE = 'SALLYPORT_ALLOW_SELF_APPROVAL';
 
@@ -38,13 +38,13 @@ interface Parts {
   ledger: Ledger;
   log: AuditLog;
   clock: Clock;
-  catalog: Catalog;
+  liveCatalog: LiveCatalog;
   selfApprovalForcedOff: boolean;
 }
 
 export type Policies = ReturnType<typeof createPolicies>;
 
-export function createPolicies({ ledger, log, clock, catalog, selfApprovalForcedOff }: Parts) {
+export function createPolicies({ ledger, log, clock, liveCatalog, selfApprovalForcedOff }: Parts) {
   const select = ledger.db.prepare<[number], Row>(
     `SELECT revision, policy, salt, author, at_ms AS atMs FROM policies
      ORDER BY revision DESC LIMIT ?`,
@@ -59,7 +59,8 @@ export function createPolicies({ ledger, log, clock, catalog, selfApprovalForced
     const row = select.get(1);
     if (!row) throw new SallyportError('tampered', 'The ledger holds no policy.');
     const stored = fromRow(row);
-    return { stored, compiled: compilePolicy(asInForce(stored.policy), catalog) };
+    const catalog = liveCatalog.get();
+    return { stored, catalog, compiled: compilePolicy(asInForce(stored.policy), catalog) };
   });
 
   return {
@@ -67,7 +68,10 @@ export function createPolicies({ ledger, log, clock, catalog, selfApprovalForced
     asInForce,
     /** As it was written. */
     latest: () => latest.get().stored,
-    inForce: () => latest.get().compiled,
+    inForce: () => {
+      if (latest.get().catalog !== liveCatalog.get()) latest.drop();
+      return latest.get().compiled;
+    },
     history: () => select.all(-1).map(fromRow),
     /** Inside a commit. */
     revise(policy: Policy, by: { actor: string; name: string; action?: string }): number {

@@ -8,14 +8,14 @@ import { policyDiff, policyWarnings } from '../../formats/policy-diff.ts';
 import { isoTime } from '../clock.ts';
 import type { Core } from '../core.ts';
 import { realPathOutside } from '../gate/paths.ts';
-import { compilePolicy, matchesOperation } from './compile-policy.ts';
+import { compilePolicy, matchesOperation, systemsOf } from './compile-policy.ts';
 import { unmetRules } from './unmet-rules.ts';
 
 type Revision = z.output<(typeof policyOperations)['policy.set']['input']>;
 
 /** A misspelt name in a deny rule would deny nothing, and nobody would notice. */
 export function checkRules({ catalog }: Pick<Core, 'catalog'>, rules: Rule[]): void {
-  const systems = new Set<string>([...catalog.values()].map(({ system }) => system));
+  const systems = new Set<string>([...catalog.values()].flatMap(systemsOf));
   const isOperation = (pattern: string) =>
     [...catalog.keys()].some((name) => matchesOperation(pattern, name));
   for (const [index, { name, ...rule }] of rules.entries()) {

@@ -10,6 +10,10 @@ export function unknownOperation(name: string): Objection {
   return { rule: 'unknown_operation', message: `There is no operation "${name}".` };
 }
 
+export function suspendedMessage(name: string): string {
+  return `${name} is suspended, because its definition changed. An admin must review it again.`;
+}
+
 /** Whether the principal may use an operation at all, whatever its input. */
 export function checkRights(
   name: string,
@@ -24,6 +28,7 @@ export function checkRights(
     return { rule: 'recovery_only', message };
   }
   if (principal.kind === 'recovery') return undefined;
+  if (operation.outside?.suspended) return { rule: 'suspended', message: suspendedMessage(name) };
   if (principal.kind === 'agent') {
     if (!operation.scope) return { rule: 'people_only', message: `${name} is for people only.` };
     // The scope to run a saved workflow stands for the scopes of its steps.
@@ -46,6 +51,8 @@ export function checkReach(
   kb: string,
   { intakeFolders }: Policy,
 ): Objection | undefined {
+  // An outside tool's arguments are its own, even one that is called `kb`.
+  if (operation.outside) return undefined;
   if (input.kb !== kb && (input.kb !== undefined || operation.system === 'knowledge')) {
     return { rule: 'other_knowledgebase', message: `This key is only for "${kb}".` };
   }

@@ -1,6 +1,7 @@
 import type { EventBody } from '../../contract/event.ts';
 import { agentActor } from '../../contract/names.ts';
 import type { Core } from '../core.ts';
+import type { Release } from './release-reading.ts';
 
 export type Released = Extract<EventBody, { type: 'release' }>['of'];
 
@@ -11,12 +12,18 @@ export function recordRelease(
   of: Released,
   text: string,
   action?: string,
+  exposure?: Pick<Release, 'record' | 'names'>,
 ) {
   core.log.append({
-    event: { type: 'release', of, release: { bytes: Buffer.byteLength(text) } },
+    event: {
+      type: 'release',
+      of,
+      release: { ...exposure?.record, bytes: Buffer.byteLength(text) },
+    },
     actor: agentActor(session),
     session,
     action,
+    names: exposure?.names,
     contents: { released: text.toWellFormed() },
   });
 }

@@ -28,7 +28,7 @@ export interface Release extends Partial<Pick<Exposure, 'names' | 'taint'>> {
 }
 
 /** For the action's id, status and counts, which go round the result. */
-const ENVELOPE_BYTES = 400;
+export const ENVELOPE_BYTES = 400;
 
 /** Checks what an actuator returned, whatever the actuator did, before an agent may see it. */
 export function releaseReading(

@@ -4,7 +4,14 @@ import { isPending, type Action, type Proposal } from '../../contract/action.ts'
 import type { Connection } from '../../contract/connection.ts';
 import { parseInput, toRefusal } from '../../contract/errors.ts';
 import { createClient } from '../client.ts';
-import { operationOf, STATUS_TOOL, statusInput, toolsFor, type KeySession } from './tools.ts';
+import {
+  operationOf,
+  outsideTools,
+  STATUS_TOOL,
+  statusInput,
+  toolsFor,
+  type KeySession,
+} from './tools.ts';
 
 /** Under this key of `_meta`, a client may give `idempotencyKey`, `dryRun`, `reason` and `claims`. */
 const EXTRAS = 'sallyport/proposal';
@@ -33,7 +40,9 @@ export function createMcpServer(gateway: Connection, key: string, session: KeySe
     return gateway.action(key, id, waitSeconds);
   }
 
-  server.setRequestHandler('tools/list', () => ({ tools: toolsFor(session) }));
+  server.setRequestHandler('tools/list', async () => ({
+    tools: [...toolsFor(session), ...(await outsideTools(createClient(gateway, key)))],
+  }));
   server.setRequestHandler('tools/call', async ({ params }) => {
     try {
       const action = await act(params.name, params.arguments ?? {}, params._meta?.[EXTRAS]);

@@ -3,7 +3,8 @@ import { z } from 'zod';
 import { catalog, type ResultOf } from '../../contract/catalog.ts';
 import { TRANSPORT_LIMITS } from '../../contract/limits.ts';
 import { id } from '../../contract/names.ts';
-import type { Operation } from '../../contract/operation.ts';
+import type { Operation, Tier } from '../../contract/operation.ts';
+import type { createClient } from '../client.ts';
 import { jsonSchemaOf } from '../operation-description.ts';
 
 export type KeySession = Pick<ResultOf<'session.current'>, 'kb' | 'scopes'>;
@@ -22,7 +23,7 @@ const OPERATION_OF_TOOL = new Map([...catalog.keys()].map((name) => [toolName(na
 
 /** A name that is no tool goes to the gate as it is, which refuses it and records the attempt. */
 export function operationOf(tool: string): string {
-  return OPERATION_OF_TOOL.get(tool) ?? tool;
+  return OPERATION_OF_TOOL.get(tool) ?? tool.replace(/^tool_([a-z0-9-]+)_/, 'tool.$1.');
 }
 
 /** What a key is offered. This is a convenience: only the gate decides what it may call. */
@@ -42,14 +43,35 @@ export function toolsFor({ kb, scopes }: KeySession): Tool[] {
   ];
 }
 
+function described(summary: string, reads: boolean, tier: Tier): string {
+  const parks = tier === 3 ? 'It waits' : 'It may wait';
+  return summary + (reads ? '' : ` ${parks} for a person's approval.`);
+}
+
+/** The reviewed tools that a key may call. Its answers are clamped, so they come in pages. */
+export async function outsideTools(client: Pick<ReturnType<typeof createClient>, 'call'>) {
+  const found: Tool[] = [];
+  for (;;) {
+    const { tools, total } = await client.call('connector.tools', { offset: found.length });
+    for (const { operation, summary, tier, input } of tools) {
+      found.push({
+        name: toolName(operation),
+        description: described(summary, tier === 1, tier),
+        inputSchema: input as Tool['inputSchema'],
+        annotations: { readOnlyHint: tier === 1, destructiveHint: tier > 1, openWorldHint: true },
+      });
+    }
+    if (tools.length === 0 || found.length >= total) return found;
+  }
+}
+
 function toolOf(name: string, operation: Operation, kb: string): Tool {
   const inputSchema = jsonSchemaOf(operation.input, 'input');
   if (inputSchema.properties?.kb) inputSchema.properties.kb = { type: 'string', enum: [kb] };
   const reads = operation.kind === 'read';
-  const parks = operation.tier === 3 ? 'It waits' : 'It may wait';
   return {
     name: toolName(name),
-    description: operation.summary + (reads ? '' : ` ${parks} for a person's approval.`),
+    description: described(operation.summary, reads, operation.tier),
     inputSchema: inputSchema as Tool['inputSchema'],
     annotations: {
       readOnlyHint: reads,

@@ -1,0 +1,114 @@
+import { ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/client';
+import type { Step } from '../contract/action.ts';
+import type { Actuator } from '../contract/actuator.ts';
+import { SallyportError } from '../contract/errors.ts';
+import type { JsonObject } from '../contract/json.ts';
+import { CONNECTOR_LIMITS } from '../contract/limits.ts';
+import type { Kernel } from '../kernel/kernel.ts';
+import { suspendedMessage } from '../kernel/policy/rights.ts';
+import type { Registry } from './registry.ts';
+import type { Servers } from './servers.ts';
+import { contentOf, toolAnswer } from './tool-output.ts';
+
+/** With these a server says that it never ran the tool. */
+const REFUSALS: number[] = [ProtocolErrorCode.InvalidParams, ProtocolErrorCode.MethodNotFound];
+
+const isUnanswered = (error: unknown): error is SallyportError =>
+  error instanceof SallyportError && error.code === 'outcome_unknown';
+
+/** The one error that may hold a server's words. The gate releases it as it does a result. */
+function toolError(words: string): SallyportError {
+  const message = words.slice(0, CONNECTOR_LIMITS.errorChars).toWellFormed();
+  return new SallyportError('tool_error', `The tool answered with an error: ${message}`);
+}
+
+function onlyStep([step, ...more]: Step[]): Step {
+  if (!step || more.length > 0) throw new TypeError('A connector takes one call at a time.');
+  return step;
+}
+
+export function createConnectorActuator(
+  kernel: Kernel,
+  registry: Registry,
+  servers: Servers,
+): Actuator {
+  function entryOf({ operation }: Step) {
+    const entry = kernel.catalog.get().get(operation);
+    if (!entry?.outside) throw new SallyportError('denied', `${operation} has been withdrawn.`);
+    if (entry.outside.suspended) throw new SallyportError('denied', suspendedMessage(operation));
+    return { ...entry, ...entry.outside };
+  }
+
+  async function call(step: Step, signal?: AbortSignal, _meta?: JsonObject): Promise<JsonObject> {
+    const decided = entryOf(step);
+    const connector = registry.required(decided.connector);
+    const { client, kill } = await servers.open(connector);
+    // Starting it took time, and reading its list may have suspended this tool.
+    servers.checkMayRun(connector);
+    if (entryOf(step).pin !== decided.pin) throw new SallyportError('stale', 'The tool changed.');
+    if (signal?.aborted) throw new SallyportError('cancelled', 'It was not sent.');
+
+    const { timeoutSeconds } = connector.launch;
+    const params = { name: decided.tool, arguments: step.input, _meta };
+    const options = { signal, timeout: timeoutSeconds * 1000 };
+    let answer;
+    try {
+      answer = await client.request({ method: 'tools/call', params }, toolAnswer, options);
+    } catch (error) {
+      if (error instanceof ProtocolError) {
+        if (decided.kind === 'read' || REFUSALS.includes(error.code))
+          throw toolError(error.message);
+      }
+      // Only a dead process is sure not to do it later.
+      await kill();
+      const message = `"${connector.name}" ended, or gave no usable answer in ${timeoutSeconds} s.`;
+      throw new SallyportError('outcome_unknown', message);
+    }
+    const content = contentOf(answer);
+    if (answer.isError) throw toolError(content.join('\n'));
+    return { content };
+  }
+
+  return {
+    async read(step) {
+      try {
+        return { result: await call(step) };
+      } catch (error) {
+        if (!isUnanswered(error)) throw error;
+        throw new SallyportError('connector_unavailable', error.message);
+      }
+    },
+
+    /** It has no effect digest, so the gate says on the card that only the call is bound. */
+    preview(steps) {
+      const step = onlyStep(steps);
+      const { tool, connector } = entryOf(step);
+      const diff = Object.entries(step.input).map(([subject, value]) => {
+        return { subject, before: null, after: JSON.stringify(value) };
+      });
+      const touches = { objects: 0, monitors: [], dashboards: [], sources: [] };
+      return Promise.resolve({
+        description: `Call the outside tool ${tool} of the connector ${connector}.`,
+        warnings: [],
+        cost: {},
+        preview: { diff, touches },
+      });
+    },
+
+    async apply(steps, { signal, idempotencyKey }) {
+      const step = onlyStep(steps);
+      const { idempotent } = entryOf(step);
+      const send = () => call(step, signal, { 'sallyport/idempotencyKey': idempotencyKey });
+      try {
+        return [await send()];
+      } catch (error) {
+        if (!idempotent || !isUnanswered(error)) throw error;
+        // If this fails too, for whatever reason, the first may still have landed.
+        return [await send().catch(() => Promise.reject(error))];
+      }
+    },
+
+    landed: () => Promise.reject(new TypeError('An outside tool cannot be asked what landed.')),
+    discard: () => Promise.resolve(),
+  };
+}

@@ -1,0 +1,134 @@
+import { SallyportError } from '../contract/errors.ts';
+import type { Caller, Handlers } from '../contract/handlers.ts';
+import { CONNECTOR_LIMITS } from '../contract/limits.ts';
+import type { connectorOperations, Launch } from '../contract/operations/connectors.ts';
+import { mayRead } from '../formats/card-readers.ts';
+import { closedSchema } from '../formats/closed-schema.ts';
+import { digestOf } from '../formats/digest.ts';
+import { holdsAny } from '../formats/role-rules.ts';
+import { toolOperationName } from '../formats/tool-operations.ts';
+import type { Kernel } from '../kernel/kernel.ts';
+import { createConnectorActuator } from './connector-actuator.ts';
+import { createRegistry, toolNamed, withTool } from './registry.ts';
+import { reviewHandler, type CheckCatalog } from './review-handler.ts';
+import { createSandbox, type Host } from './sandbox.ts';
+import { createServers } from './servers.ts';
+
+interface Parts extends Host {
+  kernel: Kernel;
+  checkCatalog: CheckCatalog;
+}
+
+const by = ({ actor, actionId }: Caller) => ({ actor, action: actionId });
+
+export function createConnectors({ kernel, checkCatalog, ...host }: Parts) {
+  const registry = createRegistry(kernel);
+  const sandbox = createSandbox(host);
+  const servers = createServers(kernel, registry, sandbox);
+
+  function granted({ command, readable, writable, timeoutSeconds }: Launch): Launch {
+    const real = (files: string[]) => files.map(sandbox.grantable);
+    return { command, readable: real(readable), writable: real(writable), timeoutSeconds };
+  }
+
+  function isOffered(operation: string, { user, session }: Caller): boolean {
+    const { outside, roles = [], scope } = kernel.catalog.get().get(operation) ?? {};
+    const scopes = session === undefined ? undefined : kernel.sessions.get(session)?.scopes;
+    if (!outside || outside.suspended || scopes?.every((held) => held !== scope)) return false;
+    return holdsAny(user.roles, roles) && mayRead(outside, user.groups);
+  }
+
+  const handlers: Handlers<typeof connectorOperations> = {
+    'connector.list': async () => ({
+      sandboxed: await sandbox.isAvailable(),
+      connectors: registry.all(),
+    }),
+
+    'connector.add': {
+      state: ({ connector }) => registry.find(connector)?.id ?? null,
+      preview({ connector, ...given }) {
+        if (registry.find(connector)) {
+          throw new SallyportError('conflict', `There is already a connector "${connector}".`);
+        }
+        if (registry.all().length >= CONNECTOR_LIMITS.connectors) {
+          const message = `There can be ${CONNECTOR_LIMITS.connectors} connectors. Remove one first.`;
+          throw new SallyportError('too_large', message);
+        }
+        const { command, readable, writable } = granted(given);
+        const line = (subject: string) => (after: string) => ({ subject, before: null, after });
+        return {
+          description: `Add the connector ${connector}. It runs in a sandbox, with no network.`,
+          diff: [
+            line('Command')(JSON.stringify(command)),
+            ...readable.map(line('May read')),
+            ...writable.map(line('May read and change')),
+          ],
+          warnings: writable.map(
+            (file) => `While it runs, this program can change ${file} at any time, with no card.`,
+          ),
+        };
+      },
+      apply({ connector, ...given }, caller) {
+        const event = { type: 'connector.added' } as const;
+        registry.add(connector, granted(given), { event, ...by(caller), names: { connector } });
+        return {};
+      },
+    },
+
+    async 'connector.inspect'({ connector }) {
+      try {
+        const { tools, problems } = await servers.open(registry.required(connector));
+        return { tools, problems };
+      } catch (error) {
+        // An error is stored, where others can read it. An act's result is not.
+        if (!(error instanceof SallyportError) || typeof error.cause !== 'string') throw error;
+        return { tools: [], problems: [`It did not start. ${error.cause}`.trim()] };
+      }
+    },
+
+    'connector.review': reviewHandler(registry, servers, checkCatalog),
+
+    async 'connector.withdraw'({ connector, tool }, caller) {
+      const found = registry.required(connector);
+      const reviewed = toolNamed(found, tool);
+      if (!reviewed) throw new SallyportError('not_found', `${tool} is not in the catalog.`);
+      await registry.insist(found.id, (now) => withTool(now, tool), {
+        event: { type: 'tool.withdrawn', pin: digestOf(reviewed.definition) },
+        ...by(caller),
+        names: { operation: toolOperationName(connector, tool) },
+      });
+      return {};
+    },
+
+    async 'connector.remove'({ connector }, caller) {
+      const found = registry.required(connector);
+      const event = { type: 'connector.removed' } as const;
+      await Promise.all([
+        registry.insist(found.id, () => undefined, { event, ...by(caller), names: { connector } }),
+        servers.kill(found),
+      ]);
+      return {};
+    },
+
+    'connector.tools'({ offset }, caller) {
+      const offered = registry.all().flatMap(({ name, tools }) =>
+        tools.flatMap(({ definition, terms: { tier } }) => {
+          const operation = toolOperationName(name, definition.name);
+          if (!isOffered(operation, caller)) return [];
+          const input = closedSchema(definition.inputSchema);
+          return { operation, summary: definition.description, tier, input };
+        }),
+      );
+      return { total: offered.length, tools: offered.slice(offset) };
+    },
+  };
+
+  kernel.catalog.connect({
+    ...createConnectorActuator(kernel, registry, servers),
+    connectors: registry.all,
+  });
+  kernel.onNotice((notice) => {
+    if (notice.type === 'stop' && notice.stopped) void servers.killAll();
+  });
+  return { handlers, all: registry.all, close: servers.close };
+}

@@ -1,0 +1,94 @@
+import { SallyportError } from '../contract/errors.ts';
+import type { EventDraft } from '../contract/event.ts';
+import type { Connector, Launch, ReviewedTool } from '../contract/operations/connectors.ts';
+import type { Kernel } from '../kernel/kernel.ts';
+
+/** Gives the connector as it should be, or nothing to remove it. It may be applied twice. */
+type Change = (connector: Connector) => Connector | undefined;
+type Row = Pick<Connector, 'id' | 'name'> & { launch: string; tools: string };
+
+export type Registry = ReturnType<typeof createRegistry>;
+
+export function createRegistry({ ledger, log, catalog }: Kernel) {
+  const select = ledger.db.prepare<[], Row>('SELECT * FROM connectors ORDER BY name');
+  const insert = ledger.db.prepare("INSERT INTO connectors VALUES (NULL, ?, ?, '[]')");
+  const update = ledger.db.prepare('UPDATE connectors SET tools = ? WHERE id = ?');
+  const remove = ledger.db.prepare('DELETE FROM connectors WHERE id = ?');
+  const unrecorded = new Set<{ id: number; change: Change }>();
+
+  function stored(): Connector[] {
+    return select.all().map((row) => ({
+      ...row,
+      launch: JSON.parse(row.launch) as Launch,
+      tools: JSON.parse(row.tools) as ReviewedTool[],
+    }));
+  }
+
+  const all = ledger.cached(() => {
+    let connectors = stored();
+    for (const { id, change } of unrecorded) {
+      connectors = connectors.flatMap((one) => (one.id === id ? (change(one) ?? []) : one));
+    }
+    return connectors;
+  });
+
+  function changed(): void {
+    all.drop();
+    catalog.changed();
+  }
+
+  function record(event: EventDraft): void {
+    changed();
+    log.append(event);
+    catalog.record();
+  }
+
+  /** Inside a commit. */
+  function write(id: number, change: Change, event: EventDraft): void {
+    const before = stored().find((one) => one.id === id);
+    const after = before && change(before);
+    if (after) update.run(JSON.stringify(after.tools), id);
+    else remove.run(id);
+    record(event);
+  }
+
+  const find = (name: string) => all.get().find((connector) => connector.name === name);
+
+  return {
+    all: () => all.get(),
+    find,
+    write,
+    required(name: string): Connector {
+      const found = find(name);
+      if (found) return found;
+      throw new SallyportError('not_found', `There is no connector "${name}".`);
+    },
+    /** Inside a commit. */
+    add(name: string, launch: Launch, event: EventDraft): void {
+      insert.run(name, JSON.stringify(launch));
+      record(event);
+    },
+    /** For a change that only takes power away: it holds at once, even on a full disk. */
+    insist(id: number, change: Change, event: EventDraft): Promise<void> {
+      const pending = { id, change };
+      unrecorded.add(pending);
+      changed();
+      return ledger.insist(() => {
+        write(id, change, event);
+        ledger.afterCommit(() => {
+          unrecorded.delete(pending);
+          changed();
+        });
+      });
+    },
+  };
+}
+
+export function toolNamed({ tools }: Connector, name: string): ReviewedTool | undefined {
+  return tools.find(({ definition }) => definition.name === name);
+}
+
+export function withTool(connector: Connector, name: string, tool?: ReviewedTool): Connector {
+  const others = connector.tools.filter(({ definition }) => definition.name !== name);
+  return { ...connector, tools: tool ? [...others, tool] : others };
+}

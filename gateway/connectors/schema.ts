@@ -1,0 +1,8 @@
+export const CONNECTOR_SCHEMA = `
+CREATE TABLE connectors (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  name TEXT NOT NULL UNIQUE,
+  launch TEXT NOT NULL,
+  tools TEXT NOT NULL
+) STRICT;
+`;

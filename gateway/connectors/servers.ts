@@ -1,0 +1,124 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SallyportError } from '../contract/errors.ts';
+import { CONNECTOR_LIMITS } from '../contract/limits.ts';
+import { SYSTEM_ACTOR } from '../contract/names.ts';
+import type { Connector } from '../contract/operations/connectors.ts';
+import { digestOf } from '../formats/digest.ts';
+import { toolOperationName } from '../formats/tool-operations.ts';
+import type { Kernel } from '../kernel/kernel.ts';
+import { STOPPED_MESSAGE } from '../kernel/policy/decide.ts';
+import { listTools, type Listing } from './list-tools.ts';
+import { toolNamed, withTool, type Registry } from './registry.ts';
+import type { Sandbox } from './sandbox.ts';
+import { startServer, type ServerProcess } from './server-process.ts';
+import { definitionDiff } from './tool-diff.ts';
+
+export type Servers = ReturnType<typeof createServers>;
+
+/** One process for each connector, started when it is first needed and again after it ends. */
+export function createServers(kernel: Kernel, registry: Registry, sandbox: Sandbox) {
+  const current = new Map<number, ServerProcess>();
+  const alive = new Set<ServerProcess>();
+  let isClosed = false;
+
+  function checkMayRun({ id, name }: Connector): void {
+    if (kernel.isStopped()) throw new SallyportError('stopped', STOPPED_MESSAGE);
+    if (isClosed) throw new SallyportError('connector_unavailable', 'Sallyport is closing.');
+    if (registry.find(name)?.id === id) return;
+    throw new SallyportError('not_found', `The connector "${name}" has been removed.`);
+  }
+
+  async function serverOf(connector: Connector): Promise<ServerProcess> {
+    checkMayRun(connector);
+    const running = current.get(connector.id);
+    if (running) return running;
+    const command = await sandbox.commandFor(connector.launch);
+    checkMayRun(connector);
+    return current.get(connector.id) ?? start(connector, command);
+  }
+
+  function start(connector: Connector, command: Parameters<typeof startServer>[0]) {
+    let isStale = false;
+    let isLooking = false;
+    /** However many notices come, one look is under way at a time. */
+    async function lookAgain(): Promise<void> {
+      isStale = true;
+      if (isLooking) return;
+      isLooking = true;
+      while (isStale && current.get(connector.id) === server) {
+        await sleep(CONNECTOR_LIMITS.gatherMs);
+        isStale = false;
+        // The list is read before each call too, and that reports a failure.
+        await listOf(connector, server).catch(() => undefined);
+      }
+      isLooking = false;
+    }
+    const started = startServer(command, () => void lookAgain());
+    const forget = () => current.get(connector.id) === server && current.delete(connector.id);
+    const server: ServerProcess = {
+      ...started,
+      kill() {
+        forget();
+        return started.kill();
+      },
+    };
+    current.set(connector.id, server);
+    alive.add(server);
+    void server.ended.then(forget).then(() => alive.delete(server));
+    return server;
+  }
+
+  function suspendChanged(connector: Connector, { tools }: Listing) {
+    return connector.tools.flatMap((reviewed) => {
+      const { name } = reviewed.definition;
+      const pin = digestOf(reviewed.definition);
+      const found = tools.find(({ definition }) => definition.name === name);
+      if (reviewed.suspended || found?.pin === pin) return [];
+      const suspended = definitionDiff(reviewed.definition, found?.definition);
+      const suspend = (now: Connector) => {
+        const tool = toolNamed(now, name);
+        return tool ? withTool(now, name, { ...tool, suspended }) : now;
+      };
+      return registry.insist(connector.id, suspend, {
+        event: { type: 'tool.suspended', pin },
+        actor: SYSTEM_ACTOR,
+        names: { operation: toolOperationName(connector.name, name) },
+      });
+    });
+  }
+
+  /** Reads the server's list, and suspends each reviewed tool that is not in it as it was pinned. */
+  async function listOf(connector: Connector, server: ServerProcess): Promise<Listing> {
+    const client = await server.client;
+    const timeout = connector.launch.timeoutSeconds * 1000;
+    const pins = new Set(connector.tools.map(({ definition }) => digestOf(definition)));
+    let listing;
+    try {
+      listing = await listTools(client, { timeout, signal: AbortSignal.timeout(timeout) }, pins);
+    } catch {
+      await server.kill();
+      const message = `The connector "${connector.name}" did not list its tools.`;
+      throw new SallyportError('connector_unavailable', message);
+    }
+    checkMayRun(connector);
+    await Promise.all(suspendChanged(registry.required(connector.name), listing));
+    return listing;
+  }
+
+  const killAll = async () => void (await Promise.all([...alive].map((server) => server.kill())));
+
+  return {
+    async open(connector: Connector) {
+      const server = await serverOf(connector);
+      const listing = await listOf(connector, server);
+      return { ...listing, client: await server.client, kill: server.kill };
+    },
+    checkMayRun,
+    kill: async ({ id }: Connector) => current.get(id)?.kill(),
+    killAll,
+    close(): Promise<void> {
+      isClosed = true;
+      return killAll();
+    },
+  };
+}

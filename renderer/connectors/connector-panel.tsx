@@ -1,0 +1,63 @@
+import { useState } from 'react';
+import type { ResultOf } from '../../gateway/contract/catalog.ts';
+import type { Connector } from '../../gateway/contract/operations/connectors.ts';
+import { Button } from '../components/button.tsx';
+import { Callout } from '../components/callout.tsx';
+import { FormDialog } from '../components/dialog.tsx';
+import { Exact } from '../components/exact.tsx';
+import { Facts } from '../components/facts.tsx';
+import { TaskButton } from '../components/task-button.tsx';
+import { call } from '../gateway/call.ts';
+import { ToolRow } from './tool-row.tsx';
+
+const listed = (items: string[]) => items.length > 0 && <Exact>{items.join(', ')}</Exact>;
+
+export function ConnectorPanel({ name: connector, launch, tools }: Connector) {
+  const [found, setFound] = useState<ResultOf<'connector.inspect'>>();
+  const [removing, setRemoving] = useState(false);
+  const offered = found?.tools ?? [];
+  const definitions = new Map(
+    [...offered, ...tools].map(({ definition }) => [definition.name, definition]),
+  );
+  return (
+    <div className="panel stack">
+      <div className="row">
+        <h2 className="grow">{connector}</h2>
+        <TaskButton task={() => call('connector.inspect', { connector }).then(setFound)}>
+          List its tools
+        </TaskButton>
+        <Button onPress={() => setRemoving(true)}>Remove…</Button>
+      </div>
+      <Facts
+        facts={{
+          Command: <Exact>{launch.command.join(' ')}</Exact>,
+          'May read': listed(launch.readable),
+          'May change': listed(launch.writable),
+        }}
+      />
+      {found?.problems.map((problem, index) => (
+        <Callout key={index}>
+          <Exact>{problem}</Exact>
+        </Callout>
+      ))}
+      {[...definitions].map(([name, definition]) => (
+        <ToolRow
+          key={name}
+          {...{ connector, definition }}
+          reviewed={tools.find((tool) => tool.definition.name === name)}
+          advertised={offered.find((tool) => tool.definition.name === name)}
+        />
+      ))}
+      {removing && (
+        <FormDialog
+          title={`Remove ${connector}?`}
+          submitLabel="Remove"
+          onSubmit={() => call('connector.remove', { connector })}
+          onClose={() => setRemoving(false)}
+        >
+          <p>It stops at once, and its tools leave the catalog. Its files stay where they are.</p>
+        </FormDialog>
+      )}
+    </div>
+  );
+}

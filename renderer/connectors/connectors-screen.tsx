@@ -1,0 +1,41 @@
+import { Plug, Plus } from 'lucide-react';
+import { useState } from 'react';
+import { Button } from '../components/button.tsx';
+import { Callout } from '../components/callout.tsx';
+import { Screen } from '../components/screen.tsx';
+import { Empty, Loaded } from '../components/states.tsx';
+import { useOperation } from '../gateway/use-operation.ts';
+import { AddConnectorDialog } from './add-connector-dialog.tsx';
+import { ConnectorPanel } from './connector-panel.tsx';
+
+export function ConnectorsScreen() {
+  const list = useOperation('connector.list', {});
+  const [adding, setAdding] = useState(false);
+  const add = (
+    <Button icon={Plus} onPress={() => setAdding(true)}>
+      Add an MCP server…
+    </Button>
+  );
+  return (
+    <Screen title="Connectors" actions={add}>
+      {list.data?.sandboxed === false && (
+        <Callout title="There is no sandbox on this machine,">
+          so no connector will start. On Linux, install bubblewrap.
+        </Callout>
+      )}
+      <Loaded query={list}>
+        {({ connectors }) =>
+          connectors.length > 0 ? (
+            connectors.map((connector) => <ConnectorPanel key={connector.id} {...connector} />)
+          ) : (
+            <Empty icon={Plug} title="No connectors">
+              A connector puts a local tool behind the gate. It runs in a sandbox, and each of its
+              tools needs your review.
+            </Empty>
+          )
+        }
+      </Loaded>
+      {adding && <AddConnectorDialog onClose={() => setAdding(false)} />}
+    </Screen>
+  );
+}

@@ -1,0 +1,68 @@
+import { useState } from 'react';
+import type {
+  AdvertisedTool,
+  ReviewedTool,
+  ToolDefinition,
+} from '../../gateway/contract/operations/connectors.ts';
+import { Badge } from '../components/badge.tsx';
+import { Button } from '../components/button.tsx';
+import { Exact } from '../components/exact.tsx';
+import { Table } from '../components/table.tsx';
+import { TaskButton } from '../components/task-button.tsx';
+import { call } from '../gateway/call.ts';
+import { ReviewDialog } from './review-dialog.tsx';
+
+interface Props {
+  connector: string;
+  definition: ToolDefinition;
+  reviewed?: ReviewedTool;
+  advertised?: AdvertisedTool;
+}
+
+function Standing({ reviewed }: Pick<Props, 'reviewed'>) {
+  if (!reviewed) return <Badge>Not reviewed</Badge>;
+  if (reviewed.suspended) return <Badge tone="waiting">Suspended</Badge>;
+  return <Badge tone="good">Tier {reviewed.terms.tier}</Badge>;
+}
+
+export function ToolRow({ connector, definition, reviewed, advertised }: Props) {
+  const [reviewing, setReviewing] = useState(false);
+  const tool = definition.name;
+  return (
+    <div className="stack-tight" role="group" aria-label={tool}>
+      <div className="row">
+        <code>{tool}</code>
+        <Standing reviewed={reviewed} />
+        <span className="grow" />
+        {advertised && <Button onPress={() => setReviewing(true)}>Review…</Button>}
+        {reviewed && (
+          <TaskButton task={() => call('connector.withdraw', { connector, tool })}>
+            Withdraw
+          </TaskButton>
+        )}
+      </div>
+      <p className="muted wrap">
+        <Exact>{definition.description}</Exact>
+      </p>
+      {reviewed?.suspended && (
+        <Table
+          label={`How ${tool} changed`}
+          rows={reviewed.suspended}
+          columns={[
+            { header: 'Part', cell: ({ subject }) => subject },
+            { header: 'As reviewed', cell: ({ before }) => <Exact>{before}</Exact> },
+            { header: 'As found', cell: ({ after }) => <Exact>{after ?? 'Not offered'}</Exact> },
+          ]}
+        />
+      )}
+      {reviewing && advertised && (
+        <ReviewDialog
+          connector={connector}
+          tool={advertised}
+          earlier={reviewed?.terms}
+          onClose={() => setReviewing(false)}
+        />
+      )}
+    </div>
+  );
+}

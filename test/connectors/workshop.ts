@@ -1,0 +1,67 @@
+import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+import path from 'node:path';
+import { onTestFinished } from 'vitest';
+import { openTestWorkspace } from '../support/workspace.ts';
+
+export const KB = 'Workshop';
+export const PACKAGES = realpathSync(path.join(import.meta.dirname, '../../node_modules'));
+export const UNRULY = path.join(import.meta.dirname, 'unruly-server.mjs');
+
+export const official = (name) => `${PACKAGES}/@modelcontextprotocol/server-${name}/dist/index.js`;
+
+export function tool(name, description = `The ${name} tool.`) {
+  const text = { type: 'string' };
+  const properties = { deed: text, text, kb: text, number: { type: 'number' } };
+  return { name, description, inputSchema: { type: 'object', properties, required: ['deed'] } };
+}
+
+export const offering = (...tools) => ({ pages: [{ tools }] });
+
+/** The command lines of the processes that name this folder. */
+export function processesIn(folder) {
+  return readdirSync('/proc')
+    .filter((name) => /^\d+$/.test(name))
+    .flatMap((pid) => {
+      try {
+        return readFileSync(`/proc/${pid}/cmdline`, 'utf8');
+      } catch {
+        return [];
+      }
+    })
+    .filter((line) => line.includes(folder));
+}
+
+export async function review(workspace, connector, name, terms = {}) {
+  const { tools } = await workspace.run('connector.inspect', { connector });
+  const { pin } = tools.find(({ definition }) => definition.name === name);
+  return workspace.run('connector.review', { connector, tool: name, pin, readers: [], ...terms });
+}
+
+export async function openWorkshop(options = {}) {
+  const workspace = await openTestWorkspace(options);
+  onTestFinished(() => workspace.close());
+  await workspace.run('kb.create', { name: KB });
+  return workspace;
+}
+
+/** Adds the connector `odd`, and reviews the tools named in `reviews`. */
+export async function addUnruly(workspace, reviews = {}, more = {}) {
+  const plan = (value) => workspace.file('odd/plan.json', JSON.stringify(value));
+  const folder = path.dirname(plan(offering(tool('get'), tool('put'))));
+  const launch = {
+    command: ['node', UNRULY, folder],
+    readable: [import.meta.dirname],
+    writable: [folder],
+  };
+  await workspace.run('connector.add', { connector: 'odd', ...launch, ...more });
+  for (const [name, terms] of Object.entries(reviews)) await review(workspace, 'odd', name, terms);
+  const log = path.join(folder, 'calls');
+  const calls = () =>
+    existsSync(log)
+      ? readFileSync(log, 'utf8')
+          .trim()
+          .split('\n')
+          .map((line) => JSON.parse(line))
+      : [];
+  return { plan, folder, calls, processes: () => processesIn(folder) };
+}

@@ -1,0 +1,42 @@
+import path from 'node:path';
+import { test } from 'vitest';
+import { offering, tool, UNRULY } from '../connectors/workshop.ts';
+import { openPrepared } from './support/prepared.ts';
+import { expect, SLOW } from './support/window.ts';
+
+test('an admin adds a server, reviews a tool, sees it suspended and removes the server', async () => {
+  const { w, workspace } = await openPrepared({ sample: false });
+  const plan = (...tools) => workspace.file('odd/plan.json', JSON.stringify(offering(...tools)));
+  const folder = path.dirname(plan(tool('get'), tool('put')));
+  await w.goTo('Connectors');
+  await w.press('Add an MCP server…');
+  await w.fill({
+    Name: 'odd',
+    Command: `node\n${UNRULY}\n${folder}`,
+    'Folders it may read': path.dirname(UNRULY),
+    'Folders it may change': folder,
+  });
+  await w.press('Review…');
+  await w.approveCard();
+
+  const row = w.page.getByRole('group', { name: 'get', exact: true });
+  await w.press('List its tools');
+  await w.press('Review…', row);
+  await w.tick('It only reads');
+  await w.look('connector-review');
+  await w.press('Review…', w.page.getByRole('dialog'));
+  await expect(w.card).toContainText('Policy check', SLOW);
+  await w.approveCard();
+  await expect(row).toContainText('Tier 1');
+  expect(await workspace.run('tool.odd.get', { deed: 'say', text: 'hi' })).toEqual({
+    content: ['hi'],
+  });
+
+  plan(tool('get', 'Now I do more.'), tool('put'));
+  await w.press('List its tools');
+  await expect(row).toContainText(/Suspended.*Now I do more/);
+  await w.look('connectors');
+  await w.press('Remove…');
+  await w.press('Remove', w.page.getByRole('dialog'));
+  await expect(w.page.getByText('No connectors')).toBeVisible();
+});
