@@ -1,6 +1,5 @@
 import { SallyportError } from '../contract/errors.ts';
 import type { Caller, Handlers } from '../contract/handlers.ts';
-import { CONNECTOR_LIMITS } from '../contract/limits.ts';
 import type { connectorOperations, Launch } from '../contract/operations/connectors.ts';
 import { mayRead } from '../formats/card-readers.ts';
 import { closedSchema } from '../formats/closed-schema.ts';
@@ -9,7 +8,10 @@ import { holdsAny } from '../formats/role-rules.ts';
 import { toolOperationName } from '../formats/tool-operations.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 import { createConnectorActuator } from './connector-actuator.ts';
-import { createRegistry, toolNamed, withTool } from './registry.ts';
+import { describeLaunch } from './describe-launch.ts';
+import { extensionHandlers } from './extensions/extension-handlers.ts';
+import { createInstalled } from './extensions/installed.ts';
+import { by, createRegistry, toolNamed, withTool } from './registry.ts';
 import { reviewHandler, type CheckCatalog } from './review-handler.ts';
 import { createSandbox, type Host } from './sandbox.ts';
 import { createServers } from './servers.ts';
@@ -19,12 +21,11 @@ interface Parts extends Host {
   checkCatalog: CheckCatalog;
 }
 
-const by = ({ actor, actionId }: Caller) => ({ actor, action: actionId });
-
 export function createConnectors({ kernel, checkCatalog, ...host }: Parts) {
   const registry = createRegistry(kernel);
   const sandbox = createSandbox(host);
-  const servers = createServers(kernel, registry, sandbox);
+  const installed = createInstalled(kernel, host.home);
+  const servers = createServers(kernel, registry, sandbox, installed);
 
   function granted({ command, readable, writable, timeoutSeconds }: Launch): Launch {
     const real = (files: string[]) => files.map(sandbox.grantable);
@@ -47,30 +48,12 @@ export function createConnectors({ kernel, checkCatalog, ...host }: Parts) {
     'connector.add': {
       state: ({ connector }) => registry.find(connector)?.id ?? null,
       preview({ connector, ...given }) {
-        if (registry.find(connector)) {
-          throw new SallyportError('conflict', `There is already a connector "${connector}".`);
-        }
-        if (registry.all().length >= CONNECTOR_LIMITS.connectors) {
-          const message = `There can be ${CONNECTOR_LIMITS.connectors} connectors. Remove one first.`;
-          throw new SallyportError('too_large', message);
-        }
-        const { command, readable, writable } = granted(given);
-        const line = (subject: string) => (after: string) => ({ subject, before: null, after });
-        return {
-          description: `Add the connector ${connector}. It runs in a sandbox, with no network.`,
-          diff: [
-            line('Command')(JSON.stringify(command)),
-            ...readable.map(line('May read')),
-            ...writable.map(line('May read and change')),
-          ],
-          warnings: writable.map(
-            (file) => `While it runs, this program can change ${file} at any time, with no card.`,
-          ),
-        };
+        registry.checkIsFree(connector);
+        const description = `Add the connector ${connector}. It runs in a sandbox, with no network.`;
+        return { description, ...describeLaunch(granted(given)) };
       },
       apply({ connector, ...given }, caller) {
-        const event = { type: 'connector.added' } as const;
-        registry.add(connector, granted(given), { event, ...by(caller), names: { connector } });
+        registry.add(connector, granted(given), by(caller));
         return {};
       },
     },
@@ -102,11 +85,7 @@ export function createConnectors({ kernel, checkCatalog, ...host }: Parts) {
 
     async 'connector.remove'({ connector }, caller) {
       const found = registry.required(connector);
-      const event = { type: 'connector.removed' } as const;
-      await Promise.all([
-        registry.insist(found.id, () => undefined, { event, ...by(caller), names: { connector } }),
-        servers.kill(found),
-      ]);
+      await Promise.all([registry.removeNow(found, by(caller)), servers.kill(found)]);
       return {};
     },
 
@@ -126,9 +105,11 @@ export function createConnectors({ kernel, checkCatalog, ...host }: Parts) {
   kernel.catalog.connect({
     ...createConnectorActuator(kernel, registry, servers),
     connectors: registry.all,
+    addedRules: installed.rules,
   });
   kernel.onNotice((notice) => {
     if (notice.type === 'stop' && notice.stopped) void servers.killAll();
   });
-  return { handlers, all: registry.all, close: servers.close };
+  const forExtensions = extensionHandlers({ kernel, installed, registry, sandbox }, servers);
+  return { handlers: { ...handlers, ...forExtensions }, all: registry.all, close: servers.close };
 }

@@ -1,11 +1,21 @@
 import { SallyportError } from '../contract/errors.ts';
 import type { EventDraft } from '../contract/event.ts';
+import type { Caller } from '../contract/handlers.ts';
+import { CONNECTOR_LIMITS } from '../contract/limits.ts';
 import type { Connector, Launch, ReviewedTool } from '../contract/operations/connectors.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 
 /** Gives the connector as it should be, or nothing to remove it. It may be applied twice. */
 type Change = (connector: Connector) => Connector | undefined;
 type Row = Pick<Connector, 'id' | 'name'> & { launch: string; tools: string };
+
+type By = ReturnType<typeof by>;
+
+export const by = ({ actor, actionId }: Caller) => ({ actor, action: actionId });
+
+function removal({ name }: Connector, who: By): EventDraft {
+  return { event: { type: 'connector.removed' }, ...who, names: { connector: name } };
+}
 
 export type Registry = ReturnType<typeof createRegistry>;
 
@@ -52,6 +62,20 @@ export function createRegistry({ ledger, log, catalog }: Kernel) {
     record(event);
   }
 
+  /** For a change that only takes power away: it holds at once, even on a full disk. */
+  function insist(id: number, change: Change, event: EventDraft): Promise<void> {
+    const pending = { id, change };
+    unrecorded.add(pending);
+    changed();
+    return ledger.insist(() => {
+      write(id, change, event);
+      ledger.afterCommit(() => {
+        unrecorded.delete(pending);
+        changed();
+      });
+    });
+  }
+
   const find = (name: string) => all.get().find((connector) => connector.name === name);
 
   return {
@@ -63,24 +87,21 @@ export function createRegistry({ ledger, log, catalog }: Kernel) {
       if (found) return found;
       throw new SallyportError('not_found', `There is no connector "${name}".`);
     },
-    /** Inside a commit. */
-    add(name: string, launch: Launch, event: EventDraft): void {
+    checkIsFree(name: string): void {
+      if (find(name))
+        throw new SallyportError('conflict', `There is already a connector "${name}".`);
+      if (all.get().length < CONNECTOR_LIMITS.connectors) return;
+      const message = `There can be ${CONNECTOR_LIMITS.connectors} connectors. Remove one first.`;
+      throw new SallyportError('too_large', message);
+    },
+    /** These two are called inside a commit. */
+    add(name: string, launch: Launch, who: By): void {
       insert.run(name, JSON.stringify(launch));
-      record(event);
+      record({ event: { type: 'connector.added' }, ...who, names: { connector: name } });
     },
-    /** For a change that only takes power away: it holds at once, even on a full disk. */
-    insist(id: number, change: Change, event: EventDraft): Promise<void> {
-      const pending = { id, change };
-      unrecorded.add(pending);
-      changed();
-      return ledger.insist(() => {
-        write(id, change, event);
-        ledger.afterCommit(() => {
-          unrecorded.delete(pending);
-          changed();
-        });
-      });
-    },
+    remove: (one: Connector, who: By) => write(one.id, () => undefined, removal(one, who)),
+    removeNow: (one: Connector, who: By) => insist(one.id, () => undefined, removal(one, who)),
+    insist,
   };
 }
 

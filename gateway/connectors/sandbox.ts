@@ -25,13 +25,12 @@ export function createSandbox({ home, node, env }: Host) {
       ...['--setenv', 'PATH', `${path.dirname(node)}:/usr/local/bin:/usr/bin:/bin`],
       ...['--setenv', 'LANG', env.LANG ?? 'C.UTF-8'],
       ...confinement(home, { readable: [node, ...readable], writable }),
-      '--',
     ];
   }
 
   /** A failed probe is made again, so installing bubblewrap needs no restart. */
   async function isAvailable(): Promise<boolean> {
-    works ||= await canRunConfined([...options({ readable: [], writable: [] }), node], env);
+    works ||= await canRunConfined([...options({ readable: [], writable: [] }), '--', node], env);
     return works;
   }
 
@@ -45,7 +44,8 @@ export function createSandbox({ home, node, env }: Host) {
     return real;
   }
 
-  async function commandFor(launch: Launch) {
+  /** `bundle` is a folder that becomes its working one, read-only. */
+  async function commandFor(launch: Launch, bundle?: string) {
     if (!(await isAvailable())) {
       const message =
         'Connectors run only in a sandbox, and this machine has none that works. ' +
@@ -57,7 +57,8 @@ export function createSandbox({ home, node, env }: Host) {
       const message = `${file} now leads somewhere else. Remove the connector and add it again.`;
       throw new SallyportError('connector_unavailable', message);
     }
-    const args = [...options(launch), ...launch.command];
+    const own = bundle ? ['--ro-bind', bundle, '/extension', '--chdir', '/extension'] : [];
+    const args = [...options(launch), ...own, '--', ...launch.command];
     return { command: 'bwrap', args, env: { PATH: env.PATH ?? '/usr/bin:/bin' } };
   }
 

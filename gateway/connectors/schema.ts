@@ -5,4 +5,15 @@ CREATE TABLE connectors (
   launch TEXT NOT NULL,
   tools TEXT NOT NULL
 ) STRICT;
+
+CREATE TABLE publishers (name TEXT PRIMARY KEY, public_key TEXT NOT NULL UNIQUE) STRICT;
+
+CREATE TABLE extensions (
+  name TEXT PRIMARY KEY,
+  publisher TEXT NOT NULL,
+  public_key TEXT NOT NULL,
+  header TEXT NOT NULL,
+  revoked INTEGER NOT NULL,
+  contents BLOB NOT NULL
+) STRICT;
 `;

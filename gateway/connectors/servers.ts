@@ -7,6 +7,7 @@ import { digestOf } from '../formats/digest.ts';
 import { toolOperationName } from '../formats/tool-operations.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 import { STOPPED_MESSAGE } from '../kernel/policy/decide.ts';
+import type { Installed } from './extensions/installed.ts';
 import { listTools, type Listing } from './list-tools.ts';
 import { toolNamed, withTool, type Registry } from './registry.ts';
 import type { Sandbox } from './sandbox.ts';
@@ -16,9 +17,15 @@ import { definitionDiff } from './tool-diff.ts';
 export type Servers = ReturnType<typeof createServers>;
 
 /** One process for each connector, started when it is first needed and again after it ends. */
-export function createServers(kernel: Kernel, registry: Registry, sandbox: Sandbox) {
+export function createServers(
+  kernel: Kernel,
+  registry: Registry,
+  sandbox: Sandbox,
+  installed: Installed,
+) {
   const current = new Map<number, ServerProcess>();
   const alive = new Set<ServerProcess>();
+  const starting = new Map<number, Promise<ServerProcess>>();
   let isClosed = false;
 
   function checkMayRun({ id, name }: Connector): void {
@@ -30,11 +37,26 @@ export function createServers(kernel: Kernel, registry: Registry, sandbox: Sandb
 
   async function serverOf(connector: Connector): Promise<ServerProcess> {
     checkMayRun(connector);
-    const running = current.get(connector.id);
-    if (running) return running;
-    const command = await sandbox.commandFor(connector.launch);
-    checkMayRun(connector);
-    return current.get(connector.id) ?? start(connector, command);
+    const { id } = connector;
+    const known = current.get(id) ?? starting.get(id);
+    if (known) return known;
+    const launching = launch(connector).finally(() => starting.delete(id));
+    starting.set(id, launching);
+    return launching;
+  }
+
+  async function launch(connector: Connector): Promise<ServerProcess> {
+    const bundle = connector.launch.bundled && (await installed.unpack(connector.name));
+    try {
+      const command = await sandbox.commandFor(connector.launch, bundle?.folder);
+      checkMayRun(connector);
+      const server = start(connector, command);
+      void server.ended.then(bundle?.discard);
+      return server;
+    } catch (error) {
+      await bundle?.discard();
+      throw error;
+    }
   }
 
   function start(connector: Connector, command: Parameters<typeof startServer>[0]) {

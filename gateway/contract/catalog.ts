@@ -10,6 +10,7 @@ import {
 import { connectorOperations } from './operations/connectors.ts';
 import { drawerOperations } from './operations/drawer.ts';
 import { evidenceOperations } from './operations/evidence.ts';
+import { extensionOperations } from './operations/extensions.ts';
 import { sessionOperations, userOperations } from './operations/identity.ts';
 import { knowledgeOperations } from './operations/knowledge.ts';
 import { backupOperations, controlOperations, policyOperations } from './operations/workspace.ts';
@@ -28,6 +29,7 @@ export const operations = {
   ...controlOperations,
   ...backupOperations,
   ...connectorOperations,
+  ...extensionOperations,
   ...drawerOperations,
   ...evidenceOperations,
 } satisfies Record<string, Operation>;

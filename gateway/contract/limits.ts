@@ -217,4 +217,8 @@ export const CONNECTOR_LIMITS = {
   lastWordsChars: 1000,
   /** Notices of a changed list within this time share one look at it. */
   gatherMs: 100,
+  /** An extension's files, before they are packed. */
+  bundleBytes: 64 * MB,
+  bundleFiles: 20_000,
+  bundleHeaderBytes: 256_000,
 } as const;

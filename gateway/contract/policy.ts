@@ -44,6 +44,10 @@ export const rule = z.discriminatedUnion('effect', [
 ]);
 export type Rule = z.infer<typeof rule>;
 
+/** The one kind of rule that an extension can add. */
+export const denyRule = z.strictObject({ ...match, effect: z.literal('deny') });
+export type DenyRule = z.infer<typeof denyRule>;
+
 const days = z.int().min(1).max(36_500);
 
 export const policy = z.strictObject({

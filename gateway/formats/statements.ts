@@ -40,3 +40,8 @@ export function hmacStatement(hmac: string): Uint8Array {
 export function sealStatement(header: object, seal: object): Uint8Array {
   return statement('sallyport.seal.v1', { header, seal });
 }
+
+/** The bytes that a publisher signs: a manifest, the hash of its files, and their own key. */
+export function extensionStatement(signed: object): Uint8Array {
+  return statement('sallyport.extension.v1', signed);
+}

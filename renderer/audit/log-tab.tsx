@@ -36,6 +36,8 @@ const KINDS: { id: string; label: string; filter: Filter }[] = [
         'catalog.',
         'connector.',
         'tool.',
+        'extension.',
+        'publisher.',
         'key.',
         'agent.',
         'model.',

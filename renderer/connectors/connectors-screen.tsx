@@ -7,6 +7,7 @@ import { Empty, Loaded } from '../components/states.tsx';
 import { useOperation } from '../gateway/use-operation.ts';
 import { AddConnectorDialog } from './add-connector-dialog.tsx';
 import { ConnectorPanel } from './connector-panel.tsx';
+import { Extensions } from './extensions.tsx';
 
 export function ConnectorsScreen() {
   const list = useOperation('connector.list', {});
@@ -35,6 +36,7 @@ export function ConnectorsScreen() {
           )
         }
       </Loaded>
+      <Extensions />
       {adding && <AddConnectorDialog onClose={() => setAdding(false)} />}
     </Screen>
   );

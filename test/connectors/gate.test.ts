@@ -65,8 +65,8 @@ test('output is only for the reader groups, whatever role a person has', async (
   const ids = [];
   for (const deed of ['say', 'refuse']) {
     const { id } = await agent.call('tool.odd.put', { ...say, deed });
-    const { manifest, ...seen } = await workspace.approve(await workspace.get(id));
-    expect(JSON.stringify(seen)).not.toContain('Pay');
+    const seen = await workspace.approve(await workspace.get(id));
+    expect(JSON.stringify({ ...seen, manifest: undefined })).not.toContain('Pay');
     const { result, error } = await member.get(id);
     expect(JSON.stringify([result, error])).toContain(SECRET);
     ids.push(id);

@@ -1,4 +1,5 @@
 import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { generateKeyPairSync } from 'node:crypto';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
 import { openTestWorkspace } from '../support/workspace.ts';
@@ -64,4 +65,24 @@ export async function addUnruly(workspace, reviews = {}, more = {}) {
           .map((line) => JSON.parse(line))
       : [];
   return { plan, folder, calls, processes: () => processesIn(folder) };
+}
+
+/** A publisher, and a folder of theirs with the unruly server and one deny rule in it. */
+export function extensionSource(workspace, more = {}) {
+  const keys = generateKeyPairSync('ed25519', {
+    publicKeyEncoding: { type: 'spki', format: 'pem' },
+    privateKeyEncoding: { type: 'pkcs8', format: 'pem' },
+  });
+  const manifest = {
+    ...{ name: 'odd', version: '1.0', description: 'For tests.' },
+    server: { command: ['node', 'lib/server.mjs', '{data}'], folders: { data: 'write' } },
+    rules: [{ name: 'No lists', effect: 'deny', operations: ['source.list'] }],
+    ...more,
+  };
+  workspace.file('source/lib/server.mjs', readFileSync(UNRULY));
+  const source = path.dirname(workspace.file('source/extension.json', JSON.stringify(manifest)));
+  const data = path.dirname(
+    workspace.file('data/plan.json', JSON.stringify(offering(tool('get')))),
+  );
+  return { ...keys, source, data };
 }

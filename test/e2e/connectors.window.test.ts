@@ -1,10 +1,11 @@
 import path from 'node:path';
 import { test } from 'vitest';
-import { offering, tool, UNRULY } from '../connectors/workshop.ts';
+import { packExtension } from '../../gateway/app/extension-tools.ts';
+import { extensionSource, offering, tool, UNRULY } from '../connectors/workshop.ts';
 import { openPrepared } from './support/prepared.ts';
 import { expect, SLOW } from './support/window.ts';
 
-test('an admin adds a server, reviews a tool, sees it suspended and removes the server', async () => {
+test('an admin adds a server, reviews a tool, sees it suspended and installs an extension', async () => {
   const { w, workspace } = await openPrepared({ sample: false });
   const plan = (...tools) => workspace.file('odd/plan.json', JSON.stringify(offering(...tools)));
   const folder = path.dirname(plan(tool('get'), tool('put')));
@@ -39,4 +40,21 @@ test('an admin adds a server, reviews a tool, sees it suspended and removes the 
   await w.press('Remove…');
   await w.press('Remove', w.page.getByRole('dialog'));
   await expect(w.page.getByText('No connectors')).toBeVisible();
+
+  const { source, data, publicKey, privateKey } = extensionSource(workspace);
+  const bundle = workspace.file('odd.sallyext', (await packExtension(source, privateKey)).bundle);
+  await w.press('Trust a publisher…');
+  await w.fill({ Name: 'Maker', 'Public key': publicKey });
+  await w.press('Review…');
+  await w.approveCard();
+  await w.press('Install…');
+  await w.fill({ Bundle: bundle, 'Folders that it asks for': `data = ${data}` });
+  await w.press('Review…');
+  await w.approveCard();
+  const extension = w.page.getByRole('group', { name: 'Extension odd' });
+  await expect(extension).toContainText('Deny: source.list');
+  await w.look('extensions');
+  await w.press('Revoke…', extension);
+  await w.press('Revoke', w.page.getByRole('dialog'));
+  await expect(extension).toContainText('Revoked');
 });

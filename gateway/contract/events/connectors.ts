@@ -9,4 +9,11 @@ export const connectorEvents = {
   'tool.reviewed': { pin: digest, tier: z.literal([1, 2, 3]), trusted: z.boolean() },
   'tool.suspended': { pin: digest },
   'tool.withdrawn': { pin: digest },
+  /** `key` is the publisher's Ed25519 key. Names: `publisher`. */
+  'publisher.trusted': { key: z.base64() },
+  'publisher.revoked': { key: z.base64() },
+  /** Names: `extension`, and when it is installed, its whole `manifest`. */
+  'extension.installed': { bundle: digest, key: z.base64() },
+  'extension.revoked': {},
+  'extension.removed': {},
 };

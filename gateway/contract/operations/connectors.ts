@@ -24,7 +24,9 @@ export const launch = z.strictObject({
   writable: paths,
   timeoutSeconds: z.int().min(1).max(CONNECTOR_LIMITS.longestTimeoutSeconds).default(50),
 });
-export type Launch = z.infer<typeof launch>;
+/** With `bundled`, it runs among the files of the extension that has its name. */
+const storedLaunch = launch.extend({ bundled: z.literal(true).optional() });
+export type Launch = z.infer<typeof storedLaunch>;
 
 /** What a pin covers. */
 export const toolDefinition = z.strictObject({
@@ -62,7 +64,7 @@ export const connector = z.strictObject({
   /** Never reused. */
   id: count,
   name: connectorName,
-  launch,
+  launch: storedLaunch,
   tools: z.array(reviewedTool),
 });
 export type Connector = z.infer<typeof connector>;

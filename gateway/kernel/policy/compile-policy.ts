@@ -1,6 +1,6 @@
 import type { Catalog } from '../../contract/catalog.ts';
 import type { Operation } from '../../contract/operation.ts';
-import type { Policy, Rule } from '../../contract/policy.ts';
+import type { DenyRule, Policy, Rule } from '../../contract/policy.ts';
 import { compileConditions, type InputTest } from './conditions.ts';
 
 export interface CompiledRule {
@@ -29,8 +29,14 @@ function names({ systems, operations }: Rule, name: string, operation: Operation
   return operations?.some((pattern) => matchesOperation(pattern, name)) ?? true;
 }
 
-export function compilePolicy(policy: Policy, catalog: Catalog): CompiledPolicy {
-  const compiled = policy.rules.map((rule, index) => {
+/** Extensions' rules are numbered after the policy's own. Whatever they say, they only deny. */
+export function compilePolicy(
+  policy: Policy,
+  catalog: Catalog,
+  added: DenyRule[] = [],
+): CompiledPolicy {
+  const denials = added.map((rule): Rule => ({ ...rule, effect: 'deny' }));
+  const compiled = [...policy.rules, ...denials].map((rule, index) => {
     const stance = rule.effect === 'allow' ? 'permit' : 'restrict';
     return { rule, index, holds: compileConditions(rule.when, stance) };
   });

@@ -59,8 +59,9 @@ export function createPolicies({ ledger, log, clock, liveCatalog, selfApprovalFo
     const row = select.get(1);
     if (!row) throw new SallyportError('tampered', 'The ledger holds no policy.');
     const stored = fromRow(row);
-    const catalog = liveCatalog.get();
-    return { stored, catalog, compiled: compilePolicy(asInForce(stored.policy), catalog) };
+    const basis = liveCatalog.withRules();
+    const compiled = compilePolicy(asInForce(stored.policy), basis.catalog, basis.addedRules);
+    return { stored, basis, compiled };
   });
 
   return {
@@ -69,7 +70,7 @@ export function createPolicies({ ledger, log, clock, liveCatalog, selfApprovalFo
     /** As it was written. */
     latest: () => latest.get().stored,
     inForce: () => {
-      if (latest.get().catalog !== liveCatalog.get()) latest.drop();
+      if (latest.get().basis !== liveCatalog.withRules()) latest.drop();
       return latest.get().compiled;
     },
     history: () => select.all(-1).map(fromRow),

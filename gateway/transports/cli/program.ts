@@ -218,6 +218,16 @@ export function createProgram(): Command {
     .requiredOption('--key <file>', "the publisher's public key")
     .action(lazily(() => import('./commands/release-verify.ts')));
 
+  program
+    .command('extension')
+    .description('make an extension bundle')
+    .command('pack')
+    .description('sign a folder that holds an extension.json; needs no workspace')
+    .argument('<folder>', "the extension's files")
+    .requiredOption('--key <file>', "the publisher's Ed25519 private key")
+    .option('--out <file>', 'where to save the bundle (default: NAME.sallyext)')
+    .action(lazily(() => import('./commands/extension-pack.ts')));
+
   addPolicyCommands(program);
   return program;
 }

@@ -1,0 +1,1 @@
+export { packExtension } from '../connectors/extensions/pack.ts';

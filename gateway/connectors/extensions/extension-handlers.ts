@@ -1,0 +1,158 @@
+import { SallyportError } from '../../contract/errors.ts';
+import type { Caller, Handlers } from '../../contract/handlers.ts';
+import type { extensionOperations } from '../../contract/operations/extensions.ts';
+import { describeRule } from '../../formats/describe-rule.ts';
+import { fingerprintOf, keysInPem } from '../../formats/keys.ts';
+import { added } from '../describe-launch.ts';
+import { by } from '../registry.ts';
+import type { Servers } from '../servers.ts';
+import { installHandler, type ExtensionParts } from './install-handler.ts';
+import type { Extension } from './installed.ts';
+
+function onlyKeyIn(pem: string): string {
+  const [key, ...more] = keysInPem(pem);
+  if (key && more.length === 0 && !pem.includes('PRIVATE')) return key.publicKey;
+  const message = 'Give one Ed25519 public key, as `openssl pkey -pubout` prints it.';
+  throw new SallyportError('invalid_input', message);
+}
+
+function stateOf({ signed, revoked }: Extension) {
+  if (!signed) return 'damaged';
+  return revoked ? 'revoked' : 'installed';
+}
+
+export function extensionHandlers(
+  parts: ExtensionParts,
+  servers: Servers,
+): Handlers<typeof extensionOperations> {
+  const { installed, registry } = parts;
+  const { ledger, log } = parts.kernel;
+  const insertPublisher = ledger.db.prepare('INSERT INTO publishers VALUES (?, ?)');
+  const deletePublisher = ledger.db.prepare('DELETE FROM publishers WHERE public_key = ?');
+  const markRevoked = ledger.db.prepare('UPDATE extensions SET revoked = 1 WHERE name = ?');
+  const deleteExtension = ledger.db.prepare('DELETE FROM extensions WHERE name = ?');
+
+  function required(name: string): Extension {
+    const found = installed.find(name);
+    if (found) return found;
+    throw new SallyportError('not_found', `There is no extension "${name}".`);
+  }
+
+  function connectorOf(name: string) {
+    const found = registry.find(name);
+    return found?.launch.bundled ? found : undefined;
+  }
+
+  /** Its rules stay: to drop them would give power, and that takes a card. */
+  async function revoke({ name }: Extension, caller: Caller): Promise<void> {
+    const connector = connectorOf(name);
+    await Promise.all([
+      connector && registry.removeNow(connector, by(caller)),
+      connector && servers.kill(connector),
+      ledger.insist(() => {
+        markRevoked.run(name);
+        installed.changed();
+        log.append({
+          event: { type: 'extension.revoked' },
+          ...by(caller),
+          names: { extension: name },
+        });
+      }),
+    ]);
+  }
+
+  return {
+    'extension.list': () => ({
+      publishers: installed
+        .publishers()
+        .map(({ name, publicKey }) => ({ name, fingerprint: fingerprintOf(publicKey) })),
+      extensions: installed.all().map((extension) => {
+        const { name, publisher, signed } = extension;
+        return { name, publisher, state: stateOf(extension), manifest: signed?.manifest };
+      }),
+    }),
+
+    'publisher.trust': {
+      state: () => null,
+      preview({ publisher, publicKey }) {
+        const key = onlyKeyIn(publicKey);
+        const twin = installed
+          .publishers()
+          .find((one) => one.name === publisher || one.publicKey === key);
+        if (twin)
+          throw new SallyportError('conflict', `${twin.name} already has that name or key.`);
+        return {
+          description: `Trust the publisher ${publisher}. Each of its bundles still needs a card.`,
+          diff: [added("Its key's fingerprint", fingerprintOf(key))],
+          warnings: ['Compare the fingerprint with one that the publisher gave you another way.'],
+        };
+      },
+      apply({ publisher, publicKey }, caller) {
+        const key = onlyKeyIn(publicKey);
+        insertPublisher.run(publisher, key);
+        log.append({
+          event: { type: 'publisher.trusted', key },
+          ...by(caller),
+          names: { publisher },
+        });
+        return {};
+      },
+    },
+
+    async 'publisher.revoke'({ publisher }, caller) {
+      const key = installed.publishers().find(({ name }) => name === publisher)?.publicKey;
+      if (!key) throw new SallyportError('not_found', `There is no publisher "${publisher}".`);
+      const theirs = installed
+        .all()
+        .filter(({ publicKey, revoked }) => publicKey === key && !revoked);
+      await Promise.all([
+        ...theirs.map((extension) => revoke(extension, caller)),
+        ledger.insist(() => {
+          deletePublisher.run(key);
+          log.append({
+            event: { type: 'publisher.revoked', key },
+            ...by(caller),
+            names: { publisher },
+          });
+        }),
+      ]);
+      return {};
+    },
+
+    'extension.install': installHandler(parts),
+
+    async 'extension.revoke'({ extension }, caller) {
+      await revoke(required(extension), caller);
+      return {};
+    },
+
+    'extension.remove': {
+      state: ({ extension }) => required(extension).signed?.signature ?? null,
+      preview({ extension }) {
+        const { signed } = required(extension);
+        const rules = signed?.manifest.rules ?? [];
+        const gone = (subject: string, before: string) => ({ subject, before, after: null });
+        const loosens = !signed || rules.length > 0;
+        return {
+          description: `Remove the extension ${extension}.`,
+          diff: [
+            gone('Extension', extension),
+            ...rules.map((rule) => gone(`Rule "${rule.name}"`, describeRule(rule))),
+          ],
+          warnings: loosens ? ['What only its rules deny will no longer be denied.'] : [],
+        };
+      },
+      apply({ extension }, caller) {
+        const connector = connectorOf(extension);
+        deleteExtension.run(extension);
+        installed.changed();
+        log.append({ event: { type: 'extension.removed' }, ...by(caller), names: { extension } });
+        if (connector) {
+          registry.remove(connector, by(caller));
+          ledger.afterCommit(() => void servers.kill(connector));
+        }
+        return {};
+      },
+    },
+  };
+}

@@ -1,0 +1,18 @@
+import { packExtension } from '../../../app/extension-tools.ts';
+import { GATE_LIMITS } from '../../../contract/limits.ts';
+import { answer, inline } from '../output.ts';
+import type { GlobalOptions } from '../program.ts';
+import { saveFile } from '../save-file.ts';
+import { readTextFile } from '../text-file.ts';
+
+export async function run(options: GlobalOptions & { key: string; out?: string }, folder: string) {
+  const key = await readTextFile(options.key, GATE_LIMITS.bodyBytes);
+  const { bundle, name, files, fingerprint } = await packExtension(folder, key);
+  const file = options.out ?? `${name}.sallyext`;
+  await saveFile(file, bundle);
+  answer(
+    options,
+    { file, files, fingerprint },
+    () => `Wrote ${inline(file)}\nFingerprint: ${fingerprint}`,
+  );
+}
