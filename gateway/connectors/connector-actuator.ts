@@ -3,24 +3,23 @@ import type { Step } from '../contract/action.ts';
 import type { Actuator } from '../contract/actuator.ts';
 import { SallyportError } from '../contract/errors.ts';
 import type { JsonObject } from '../contract/json.ts';
-import { CONNECTOR_LIMITS } from '../contract/limits.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 import { suspendedMessage } from '../kernel/policy/rights.ts';
 import type { Registry } from './registry.ts';
 import type { Servers } from './servers.ts';
-import { contentOf, toolAnswer } from './tool-output.ts';
+import {
+  isService,
+  routedRequest,
+  type Sender,
+  type ServiceCaller,
+} from './services/service-caller.ts';
+import { contentOf, toolAnswer, toolError } from './tool-output.ts';
 
 /** With these a server says that it never ran the tool. */
 const REFUSALS: number[] = [ProtocolErrorCode.InvalidParams, ProtocolErrorCode.MethodNotFound];
 
 const isUnanswered = (error: unknown): error is SallyportError =>
   error instanceof SallyportError && error.code === 'outcome_unknown';
-
-/** The one error that may hold a server's words. The gate releases it as it does a result. */
-function toolError(words: string): SallyportError {
-  const message = words.slice(0, CONNECTOR_LIMITS.errorChars).toWellFormed();
-  return new SallyportError('tool_error', `The tool answered with an error: ${message}`);
-}
 
 function onlyStep([step, ...more]: Step[]): Step {
   if (!step || more.length > 0) throw new TypeError('A connector takes one call at a time.');
@@ -31,6 +30,7 @@ export function createConnectorActuator(
   kernel: Kernel,
   registry: Registry,
   servers: Servers,
+  services: ServiceCaller,
 ): Actuator {
   function entryOf({ operation }: Step) {
     const entry = kernel.catalog.get().get(operation);
@@ -39,9 +39,14 @@ export function createConnectorActuator(
     return { ...entry, ...entry.outside };
   }
 
-  async function call(step: Step, signal?: AbortSignal, _meta?: JsonObject): Promise<JsonObject> {
+  async function call(step: Step, sender: Sender): Promise<JsonObject> {
+    const { signal, idempotencyKey } = sender;
     const decided = entryOf(step);
     const connector = registry.required(decided.connector);
+    if (isService(connector)) {
+      servers.checkMayRun(connector);
+      return services.call(connector, routedRequest(connector, decided.tool, step.input), sender);
+    }
     const { client, kill } = await servers.open(connector);
     // Starting it took time, and reading its list may have suspended this tool.
     servers.checkMayRun(connector);
@@ -49,6 +54,7 @@ export function createConnectorActuator(
     if (signal?.aborted) throw new SallyportError('cancelled', 'It was not sent.');
 
     const { timeoutSeconds } = connector.launch;
+    const _meta = idempotencyKey ? { 'sallyport/idempotencyKey': idempotencyKey } : undefined;
     const params = { name: decided.tool, arguments: step.input, _meta };
     const options = { signal, timeout: timeoutSeconds * 1000 };
     let answer;
@@ -70,9 +76,9 @@ export function createConnectorActuator(
   }
 
   return {
-    async read(step) {
+    async read(step, asker) {
       try {
-        return { result: await call(step) };
+        return { result: await call(step, asker) };
       } catch (error) {
         if (!isUnanswered(error)) throw error;
         throw new SallyportError('connector_unavailable', error.message);
@@ -82,23 +88,26 @@ export function createConnectorActuator(
     /** It has no effect digest, so the gate says on the card that only the call is bound. */
     preview(steps) {
       const step = onlyStep(steps);
-      const { tool, connector } = entryOf(step);
+      const { tool, connector, summary } = entryOf(step);
+      const found = registry.required(connector);
+      if (isService(found)) routedRequest(found, tool, step.input);
       const diff = Object.entries(step.input).map(([subject, value]) => {
         return { subject, before: null, after: JSON.stringify(value) };
       });
+      const route = isService(found) ? `: ${summary}` : '';
       const touches = { objects: 0, monitors: [], dashboards: [], sources: [] };
       return Promise.resolve({
-        description: `Call the outside tool ${tool} of the connector ${connector}.`,
+        description: `Call the outside tool ${tool} of the connector ${connector}${route}.`,
         warnings: [],
         cost: {},
         preview: { diff, touches },
       });
     },
 
-    async apply(steps, { signal, idempotencyKey }) {
+    async apply(steps, dispatch) {
       const step = onlyStep(steps);
       const { idempotent } = entryOf(step);
-      const send = () => call(step, signal, { 'sallyport/idempotencyKey': idempotencyKey });
+      const send = () => call(step, dispatch);
       try {
         return [await send()];
       } catch (error) {

@@ -15,6 +15,8 @@ import { by, createRegistry, toolNamed, withTool } from './registry.ts';
 import { reviewHandler, type CheckCatalog } from './review-handler.ts';
 import { createSandbox, type Host } from './sandbox.ts';
 import { createServers } from './servers.ts';
+import { createServiceCaller } from './services/service-caller.ts';
+import { serviceHandler } from './services/service-handler.ts';
 
 interface Parts extends Host {
   kernel: Kernel;
@@ -26,6 +28,7 @@ export function createConnectors({ kernel, checkCatalog, ...host }: Parts) {
   const sandbox = createSandbox(host);
   const installed = createInstalled(kernel, host.home);
   const servers = createServers(kernel, registry, sandbox, installed);
+  const services = createServiceCaller(kernel);
 
   function granted({ command, readable, writable, timeoutSeconds }: Launch): Launch {
     const real = (files: string[]) => files.map(sandbox.grantable);
@@ -58,6 +61,8 @@ export function createConnectors({ kernel, checkCatalog, ...host }: Parts) {
       },
     },
 
+    'connector.add_service': serviceHandler(kernel, registry, checkCatalog),
+
     async 'connector.inspect'({ connector }) {
       try {
         const { tools, problems } = await servers.open(registry.required(connector));
@@ -85,6 +90,7 @@ export function createConnectors({ kernel, checkCatalog, ...host }: Parts) {
 
     async 'connector.remove'({ connector }, caller) {
       const found = registry.required(connector);
+      services.abort(found);
       await Promise.all([registry.removeNow(found, by(caller)), servers.kill(found)]);
       return {};
     },
@@ -103,13 +109,19 @@ export function createConnectors({ kernel, checkCatalog, ...host }: Parts) {
   };
 
   kernel.catalog.connect({
-    ...createConnectorActuator(kernel, registry, servers),
+    ...createConnectorActuator(kernel, registry, servers, services),
     connectors: registry.all,
     addedRules: installed.rules,
   });
   kernel.onNotice((notice) => {
-    if (notice.type === 'stop' && notice.stopped) void servers.killAll();
+    if (notice.type !== 'stop' || !notice.stopped) return;
+    services.abort();
+    void servers.killAll();
   });
+  function close(): Promise<void> {
+    services.abort();
+    return servers.close();
+  }
   const forExtensions = extensionHandlers({ kernel, installed, registry, sandbox }, servers);
-  return { handlers: { ...handlers, ...forExtensions }, all: registry.all, close: servers.close };
+  return { handlers: { ...handlers, ...forExtensions }, all: registry.all, close };
 }

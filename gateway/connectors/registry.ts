@@ -2,7 +2,7 @@ import { SallyportError } from '../contract/errors.ts';
 import type { EventDraft } from '../contract/event.ts';
 import type { Caller } from '../contract/handlers.ts';
 import { CONNECTOR_LIMITS } from '../contract/limits.ts';
-import type { Connector, Launch, ReviewedTool } from '../contract/operations/connectors.ts';
+import type { Connector, ReviewedTool } from '../contract/operations/connectors.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 
 /** Gives the connector as it should be, or nothing to remove it. It may be applied twice. */
@@ -19,9 +19,9 @@ function removal({ name }: Connector, who: By): EventDraft {
 
 export type Registry = ReturnType<typeof createRegistry>;
 
-export function createRegistry({ ledger, log, catalog }: Kernel) {
+export function createRegistry({ ledger, log, catalog, connectorSecrets }: Kernel) {
   const select = ledger.db.prepare<[], Row>('SELECT * FROM connectors ORDER BY name');
-  const insert = ledger.db.prepare("INSERT INTO connectors VALUES (NULL, ?, ?, '[]')");
+  const insert = ledger.db.prepare('INSERT INTO connectors VALUES (NULL, ?, ?, ?)');
   const update = ledger.db.prepare('UPDATE connectors SET tools = ? WHERE id = ?');
   const remove = ledger.db.prepare('DELETE FROM connectors WHERE id = ?');
   const unrecorded = new Set<{ id: number; change: Change }>();
@@ -29,7 +29,7 @@ export function createRegistry({ ledger, log, catalog }: Kernel) {
   function stored(): Connector[] {
     return select.all().map((row) => ({
       ...row,
-      launch: JSON.parse(row.launch) as Launch,
+      launch: JSON.parse(row.launch) as Connector['launch'],
       tools: JSON.parse(row.tools) as ReviewedTool[],
     }));
   }
@@ -59,6 +59,7 @@ export function createRegistry({ ledger, log, catalog }: Kernel) {
     const after = before && change(before);
     if (after) update.run(JSON.stringify(after.tools), id);
     else remove.run(id);
+    if (!after) connectorSecrets.drop(id);
     record(event);
   }
 
@@ -95,8 +96,8 @@ export function createRegistry({ ledger, log, catalog }: Kernel) {
       throw new SallyportError('too_large', message);
     },
     /** These two are called inside a commit. */
-    add(name: string, launch: Launch, who: By): void {
-      insert.run(name, JSON.stringify(launch));
+    add(name: string, launch: Connector['launch'], who: By, tools: ReviewedTool[] = []): void {
+      insert.run(name, JSON.stringify(launch), JSON.stringify(tools));
       record({ event: { type: 'connector.added' }, ...who, names: { connector: name } });
     },
     remove: (one: Connector, who: By) => write(one.id, () => undefined, removal(one, who)),

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { SallyportError } from '../contract/errors.ts';
-import type { Review, WriteHandler } from '../contract/handlers.ts';
+import type { EventDraft } from '../contract/event.ts';
+import type { Caller, Review, WriteHandler } from '../contract/handlers.ts';
 import type {
   Connector,
   connectorOperations,
@@ -9,7 +10,7 @@ import type {
 } from '../contract/operations/connectors.ts';
 import { digestOf } from '../formats/digest.ts';
 import { toolOperationName } from '../formats/tool-operations.ts';
-import { toolNamed, withTool, type Registry } from './registry.ts';
+import { by, toolNamed, withTool, type Registry } from './registry.ts';
 import type { Servers } from './servers.ts';
 import { definitionLines, termLines } from './tool-diff.ts';
 
@@ -23,7 +24,21 @@ function linesOf({ definition, terms, suspended }: ReviewedTool): Record<string,
   return { State: state, ...termLines(terms), ...definitionLines(definition) };
 }
 
-function warningsFor({ tier, trusted }: ToolTerms): string[] {
+export function reviewEvent(connector: string, tool: ReviewedTool, caller: Caller): EventDraft {
+  const { definition, terms } = tool;
+  return {
+    event: {
+      type: 'tool.reviewed',
+      pin: digestOf(definition),
+      tier: terms.tier,
+      trusted: terms.trusted,
+    },
+    ...by(caller),
+    names: { operation: toolOperationName(connector, definition.name), terms },
+  };
+}
+
+export function warningsFor({ tier, trusted }: ToolTerms): string[] {
   return [
     tier === 1 && 'Tier 1 is your word that it changes nothing. Agents will call it unasked.',
     tier === 2 && 'At tier 2 an agent can make this outside write with no approval.',
@@ -75,15 +90,14 @@ export function reviewHandler(
         one.name === input.connector ? withTool(one, input.tool, reviewed) : one;
       return checkCatalog(registry.all().map(revised));
     },
-    apply({ connector, tool, pin, tier, trusted }, { actor, actionId }, reviewed) {
-      const operation = toolOperationName(connector, tool);
-      registry.write(registry.required(connector).id, (now) => withTool(now, tool, reviewed), {
-        event: { type: 'tool.reviewed', pin, tier, trusted },
-        actor,
-        action: actionId,
-        names: { operation, terms: reviewed.terms },
-      });
-      return { operation };
+    apply({ connector, tool }, caller, reviewed) {
+      const event = reviewEvent(connector, reviewed, caller);
+      registry.write(
+        registry.required(connector).id,
+        (now) => withTool(now, tool, reviewed),
+        event,
+      );
+      return { operation: toolOperationName(connector, tool) };
     },
   };
 }

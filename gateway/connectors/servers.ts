@@ -46,6 +46,10 @@ export function createServers(
   }
 
   async function launch(connector: Connector): Promise<ServerProcess> {
+    if ('port' in connector.launch) {
+      const message = `"${connector.name}" is an HTTP service. To change its routes, add it anew.`;
+      throw new SallyportError('invalid_input', message);
+    }
     const bundle = connector.launch.bundled && (await installed.unpack(connector.name));
     try {
       const command = await sandbox.commandFor(connector.launch, bundle?.folder);

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { SallyportError } from '../contract/errors.ts';
 import { CONNECTOR_LIMITS } from '../contract/limits.ts';
 import { counted } from '../formats/describe-event.ts';
 
@@ -35,4 +36,10 @@ export function contentOf({ content, structuredContent }: z.infer<typeof toolAns
   }
   if (omitted > 0) kept.push(`[${counted(omitted, 'part')} left out: not text, or too long]`);
   return kept.map((part) => part.toWellFormed());
+}
+
+/** The one error that may hold a server's words. The gate releases it as it does a result. */
+export function toolError(words: string): SallyportError {
+  const message = words.slice(0, CONNECTOR_LIMITS.errorChars).toWellFormed();
+  return new SallyportError('tool_error', `The tool answered with an error: ${message}`);
 }

@@ -12,6 +12,8 @@ export interface ActuatorCall {
   actionId: string;
   /** A person's name, or `system:fde:<session id>`. */
   requester: string;
+  /** For an outside tool: the name of the person who asked, or who owns the session. */
+  owner?: string;
   reason?: string;
   view: View;
   nowMs: number;

@@ -221,4 +221,6 @@ export const CONNECTOR_LIMITS = {
   bundleBytes: 64 * MB,
   bundleFiles: 20_000,
   bundleHeaderBytes: 256_000,
+  routes: 100,
+  jwtSeconds: 300,
 } as const;

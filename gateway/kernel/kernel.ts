@@ -98,6 +98,7 @@ export function createKernel(options: KernelOptions) {
     clock,
     signCheckpoint,
     install: core.handlers.install,
+    connectorSecrets: vault.connectorSecrets,
     catalog: {
       get: core.liveCatalog.get,
       connect: core.liveCatalog.connect,

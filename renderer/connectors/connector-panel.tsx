@@ -12,6 +12,15 @@ import { ToolRow } from './tool-row.tsx';
 
 const listed = (items: string[]) => items.length > 0 && <Exact>{items.join(', ')}</Exact>;
 
+function factsOf(launch: Connector['launch']) {
+  if ('port' in launch) return { Address: `127.0.0.1:${launch.port}` };
+  return {
+    Command: <Exact>{launch.command.join(' ')}</Exact>,
+    'May read': listed(launch.readable),
+    'May change': listed(launch.writable),
+  };
+}
+
 export function ConnectorPanel({ name: connector, launch, tools }: Connector) {
   const [found, setFound] = useState<ResultOf<'connector.inspect'>>();
   const [removing, setRemoving] = useState(false);
@@ -23,18 +32,14 @@ export function ConnectorPanel({ name: connector, launch, tools }: Connector) {
     <div className="panel stack">
       <div className="row">
         <h2 className="grow">{connector}</h2>
-        <TaskButton task={() => call('connector.inspect', { connector }).then(setFound)}>
-          List its tools
-        </TaskButton>
+        {'command' in launch && (
+          <TaskButton task={() => call('connector.inspect', { connector }).then(setFound)}>
+            List its tools
+          </TaskButton>
+        )}
         <Button onPress={() => setRemoving(true)}>Remove…</Button>
       </div>
-      <Facts
-        facts={{
-          Command: <Exact>{launch.command.join(' ')}</Exact>,
-          'May read': listed(launch.readable),
-          'May change': listed(launch.writable),
-        }}
-      />
+      <Facts facts={factsOf(launch)} />
       {found?.problems.map((problem, index) => (
         <Callout key={index}>
           <Exact>{problem}</Exact>

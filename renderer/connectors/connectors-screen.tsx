@@ -6,22 +6,29 @@ import { Screen } from '../components/screen.tsx';
 import { Empty, Loaded } from '../components/states.tsx';
 import { useOperation } from '../gateway/use-operation.ts';
 import { AddConnectorDialog } from './add-connector-dialog.tsx';
+import { AddServiceDialog } from './add-service-dialog.tsx';
 import { ConnectorPanel } from './connector-panel.tsx';
 import { Extensions } from './extensions.tsx';
 
 export function ConnectorsScreen() {
   const list = useOperation('connector.list', {});
-  const [adding, setAdding] = useState(false);
+  const [adding, setAdding] = useState<'server' | 'service'>();
+  const close = () => setAdding(undefined);
   const add = (
-    <Button icon={Plus} onPress={() => setAdding(true)}>
-      Add an MCP server…
-    </Button>
+    <>
+      <Button icon={Plus} onPress={() => setAdding('server')}>
+        Add an MCP server…
+      </Button>
+      <Button icon={Plus} onPress={() => setAdding('service')}>
+        Add an HTTP service…
+      </Button>
+    </>
   );
   return (
     <Screen title="Connectors" actions={add}>
       {list.data?.sandboxed === false && (
         <Callout title="There is no sandbox on this machine,">
-          so no connector will start. On Linux, install bubblewrap.
+          so no MCP server will start. On Linux, install bubblewrap.
         </Callout>
       )}
       <Loaded query={list}>
@@ -37,7 +44,8 @@ export function ConnectorsScreen() {
         }
       </Loaded>
       <Extensions />
-      {adding && <AddConnectorDialog onClose={() => setAdding(false)} />}
+      {adding === 'server' && <AddConnectorDialog onClose={close} />}
+      {adding === 'service' && <AddServiceDialog onClose={close} />}
     </Screen>
   );
 }

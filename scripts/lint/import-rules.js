@@ -51,6 +51,7 @@ const PACKAGE_HOMES = {
 
 /** The only files that may open a socket. Each keeps to loopback or to a local socket. */
 const NETWORK_FILES = [
+  'gateway/connectors/services/send-request.ts',
   'gateway/guard/network-guard.ts',
   'gateway/transports/attach/',
   'gateway/transports/http/client.ts',

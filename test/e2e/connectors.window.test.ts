@@ -57,4 +57,12 @@ test('an admin adds a server, reviews a tool, sees it suspended and installs an 
   await w.press('Revoke…', extension);
   await w.press('Revoke', w.page.getByRole('dialog'));
   await expect(extension).toContainText('Revoked');
+
+  await w.press('Add an HTTP service…');
+  const Routes = '[{"name": "close", "method": "POST", "path": "/tickets/*/close"}]';
+  await w.fill({ Name: 'desk', 'Port on 127.0.0.1': '8099', Routes, 'JWT secret': 's'.repeat(32) });
+  await w.look('service');
+  await w.press('Review…');
+  await w.approveCard();
+  await expect(w.page.getByRole('group', { name: 'close' })).toContainText('Tier 3');
 });

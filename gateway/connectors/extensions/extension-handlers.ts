@@ -40,7 +40,7 @@ export function extensionHandlers(
 
   function connectorOf(name: string) {
     const found = registry.find(name);
-    return found?.launch.bundled ? found : undefined;
+    return found && 'bundled' in found.launch ? found : undefined;
   }
 
   /** Its rules stay: to drop them would give power, and that takes a card. */

@@ -4,6 +4,7 @@ import { jsonObject } from '../json.ts';
 import { CONNECTOR_LIMITS } from '../limits.ts';
 import { count, digest, filePath, nothing, plainName } from '../names.ts';
 import { inPerson, live, read } from '../operation.ts';
+import { condition } from '../policy.ts';
 import { ADMINS, EVERYONE } from '../roles.ts';
 
 /** It has no dot or underscore, so an operation's name and its MCP name each split in one way. */
@@ -48,6 +49,34 @@ export const toolTerms = z.strictObject({
 });
 export type ToolTerms = z.infer<typeof toolTerms>;
 
+export const httpMethod = z.enum(['GET', 'POST', 'PUT', 'PATCH', 'DELETE']);
+
+/** The tools for requests that match no route. */
+export const UNMATCHED = { get: 'get', other: 'other' };
+
+const route = toolTerms.pick({ tier: true, commitClass: true, idempotent: true }).extend({
+  name: z.string().regex(/^[\w-]{1,64}$/, 'must be letters, digits, hyphens and underscores'),
+  method: httpMethod,
+  path: z.string().max(500).describe('* is any one part, and a final ** is any number of them'),
+  when: z.array(condition).max(20).optional().describe('Conditions on the JSON body'),
+});
+export type Route = z.infer<typeof route>;
+
+function hasOwnNames(routes: Route[]): boolean {
+  const names = [...routes.map(({ name }) => name), ...Object.values(UNMATCHED)];
+  return new Set(names).size === names.length;
+}
+
+export const service = launch.pick({ timeoutSeconds: true }).extend({
+  port: z.int().min(1).max(65_535),
+  getsOnlyRead: z.boolean().default(false),
+  routes: z
+    .array(route)
+    .max(CONNECTOR_LIMITS.routes)
+    .refine(hasOwnNames, 'must each have a name of their own, other than "get" and "other"'),
+});
+export type Service = z.infer<typeof service>;
+
 export const reviewedTool = z.strictObject({
   definition: toolDefinition,
   terms: toolTerms,
@@ -64,7 +93,7 @@ export const connector = z.strictObject({
   /** Never reused. */
   id: count,
   name: connectorName,
-  launch: storedLaunch,
+  launch: z.union([storedLaunch, service]),
   tools: z.array(reviewedTool),
 });
 export type Connector = z.infer<typeof connector>;
@@ -95,6 +124,25 @@ export const connectorOperations = {
     ...administration,
     commitClass: 'connector_add',
     input: named.extend(launch.shape),
+    result: nothing,
+  }),
+  'connector.add_service': live({
+    summary: 'Add an HTTP service on loopback, with its table of routes.',
+    ...administration,
+    commitClass: 'catalog_change',
+    secrets: ['jwtSecret', 'credential'],
+    input: named.extend({
+      ...service.shape,
+      ...toolTerms.pick({ readers: true, trusted: true }).shape,
+      jwtSecret: z.string().min(32).max(1000),
+      credential: z
+        .string()
+        .regex(
+          /^([!-~]{8,4000})?$/,
+          'must be empty, or 8 or more printable characters with no space',
+        )
+        .default(''),
+    }),
     result: nothing,
   }),
   'connector.inspect': inPerson({

@@ -6,12 +6,12 @@ import type { Core } from '../core.ts';
 import { withSecrets, type Frozen } from '../gate/resolve-call.ts';
 import { NO_LABELS, viewFor } from '../release/view.ts';
 
-type Asking = Pick<ActionRecord, 'id' | 'kb' | 'requester' | 'frozen'>;
+type Asking = Pick<ActionRecord, 'id' | 'kb' | 'requester' | 'frozen' | 'outside'>;
 
 /** Hands the actuator the view of the person, or of their agent. */
 export async function actuatorCall(
   core: Core,
-  { id, kb, requester, frozen }: Asking,
+  { id, kb, requester, frozen, outside }: Asking,
   user: Person,
   isAgent: boolean,
 ): Promise<ActuatorCall> {
@@ -20,6 +20,7 @@ export async function actuatorCall(
   return {
     actionId: id,
     requester,
+    ...(outside && { owner: user.name }),
     reason: frozen?.reason,
     view: viewFor(labels, user.groups, isAgent),
     nowMs: core.clock.now(),

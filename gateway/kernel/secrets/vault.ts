@@ -7,6 +7,8 @@ import { deriveKey, KEY_BYTES, seal, unseal } from './sealing.ts';
 const ROOT_SECRET = 'root-secret';
 const SIGNING_KEY = 'signing-key';
 
+const CONNECTOR = 'connector:';
+
 export type Vault = ReturnType<typeof createVault>;
 
 /** Locked until the first sign-in. Whatever writes must be called inside a commit. */
@@ -70,6 +72,13 @@ export function createVault({ db, ...ledger }: Ledger) {
     },
     secret: (handle: string) => read(handle).toString(),
     dropSecrets: (actionId: string) => void remove.run(actionId),
-    actionsWithSecrets: () => holders.all(),
+    actionsWithSecrets: () => holders.all().filter((holder) => !holder.startsWith(CONNECTOR)),
+    /** They last as long as their connector. `keep` and `drop` are called inside a commit. */
+    connectorSecrets: {
+      keep: (id: number, name: string, secret: string) =>
+        void write(`${CONNECTOR}${id}:${name}`, Buffer.from(secret), CONNECTOR + id),
+      get: (id: number, name: string) => read(`${CONNECTOR}${id}:${name}`).toString(),
+      drop: (id: number) => void remove.run(CONNECTOR + id),
+    },
   };
 }
