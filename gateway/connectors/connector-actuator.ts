@@ -1,4 +1,3 @@
-import { ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/client';
 import type { Step } from '../contract/action.ts';
 import type { Actuator } from '../contract/actuator.ts';
 import { SallyportError } from '../contract/errors.ts';
@@ -14,9 +13,6 @@ import {
   type ServiceCaller,
 } from './services/service-caller.ts';
 import { contentOf, toolAnswer, toolError } from './tool-output.ts';
-
-/** With these a server says that it never ran the tool. */
-const REFUSALS: number[] = [ProtocolErrorCode.InvalidParams, ProtocolErrorCode.MethodNotFound];
 
 const isUnanswered = (error: unknown): error is SallyportError =>
   error instanceof SallyportError && error.code === 'outcome_unknown';
@@ -61,9 +57,17 @@ export function createConnectorActuator(
     try {
       answer = await client.request({ method: 'tools/call', params }, toolAnswer, options);
     } catch (error) {
-      if (error instanceof ProtocolError) {
-        if (decided.kind === 'read' || REFUSALS.includes(error.code))
-          throw toolError(error.message);
+      const { ProtocolError, ProtocolErrorCode } = await import('@modelcontextprotocol/client');
+      // With these a server says that it never ran the tool.
+      const refusals: number[] = [
+        ProtocolErrorCode.InvalidParams,
+        ProtocolErrorCode.MethodNotFound,
+      ];
+      if (
+        error instanceof ProtocolError &&
+        (decided.kind === 'read' || refusals.includes(error.code))
+      ) {
+        throw toolError(error.message);
       }
       // Only a dead process is sure not to do it later.
       await kill();

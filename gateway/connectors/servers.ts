@@ -11,7 +11,7 @@ import type { Installed } from './extensions/installed.ts';
 import { listTools, type Listing } from './list-tools.ts';
 import { toolNamed, withTool, type Registry } from './registry.ts';
 import type { Sandbox } from './sandbox.ts';
-import { startServer, type ServerProcess } from './server-process.ts';
+import type { ServerProcess } from './server-process.ts';
 import { definitionDiff } from './tool-diff.ts';
 
 export type Servers = ReturnType<typeof createServers>;
@@ -53,8 +53,10 @@ export function createServers(
     const bundle = connector.launch.bundled && (await installed.unpack(connector.name));
     try {
       const command = await sandbox.commandFor(connector.launch, bundle?.folder);
+      // The MCP client is slow to load, and most workspaces never need it.
+      const { startServer } = await import('./server-process.ts');
       checkMayRun(connector);
-      const server = start(connector, command);
+      const server = start(connector, (onListChanged) => startServer(command, onListChanged));
       void server.ended.then(bundle?.discard);
       return server;
     } catch (error) {
@@ -63,7 +65,7 @@ export function createServers(
     }
   }
 
-  function start(connector: Connector, command: Parameters<typeof startServer>[0]) {
+  function start(connector: Connector, run: (onListChanged: () => void) => ServerProcess) {
     let isStale = false;
     let isLooking = false;
     /** However many notices come, one look is under way at a time. */
@@ -79,7 +81,7 @@ export function createServers(
       }
       isLooking = false;
     }
-    const started = startServer(command, () => void lookAgain());
+    const started = run(() => void lookAgain());
     const forget = () => current.get(connector.id) === server && current.delete(connector.id);
     const server: ServerProcess = {
       ...started,
