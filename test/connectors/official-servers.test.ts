@@ -3,6 +3,8 @@ import path from 'node:path';
 import { Client, InMemoryTransport } from '@modelcontextprotocol/client';
 import { expect, onTestFinished, test } from 'vitest';
 import { createMcpServer, sessionOfKey } from '../../gateway/transports/mcp/server.ts';
+import { parsePublicKeys } from '../../gateway/verifier/trust.ts';
+import { verifyEvidence } from '../../gateway/verifier/verify.ts';
 import { expectRefusal } from '../kernel/expectations.ts';
 import { verifiedLog } from '../support/verified-log.ts';
 import { KB, official, openWorkshop, PACKAGES, processesIn, review } from './workshop.ts';
@@ -58,6 +60,11 @@ test('the filesystem server: an MCP client reads at once, and writes once a pers
     content: ['new'],
   });
   await verifiedLog(workspace);
+  const register = await workspace.run('register.export', { session: agent.id });
+  const keys = parsePublicKeys((await workspace.run('keys.export')).publicKey, 'the key');
+  const report = await verifyEvidence([Buffer.from(JSON.stringify(register))], { keys });
+  expect(report.checks.filter(({ ok }) => ok === false)).toEqual([]);
+  expect(report.verified).toBe(true);
 });
 
 test('the memory server: nested inputs are closed too', async () => {
