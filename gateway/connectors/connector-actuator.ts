@@ -22,6 +22,11 @@ function onlyStep([step, ...more]: Step[]): Step {
   return step;
 }
 
+function checkIsStillAllowed({ isStillAllowed }: Sender): void {
+  if (isStillAllowed?.()) return;
+  throw new SallyportError('denied', 'A key, a right or the policy changed, so it was not sent.');
+}
+
 export function createConnectorActuator(
   kernel: Kernel,
   registry: Registry,
@@ -41,6 +46,7 @@ export function createConnectorActuator(
     const connector = registry.required(decided.connector);
     if (isService(connector)) {
       servers.checkMayRun(connector);
+      checkIsStillAllowed(sender);
       return services.call(connector, routedRequest(connector, decided.tool, step.input), sender);
     }
     const { client, kill } = await servers.open(connector);
@@ -48,6 +54,7 @@ export function createConnectorActuator(
     servers.checkMayRun(connector);
     if (entryOf(step).pin !== decided.pin) throw new SallyportError('stale', 'The tool changed.');
     if (signal?.aborted) throw new SallyportError('cancelled', 'It was not sent.');
+    checkIsStillAllowed(sender);
 
     const { timeoutSeconds } = connector.launch;
     const _meta = idempotencyKey ? { 'sallyport/idempotencyKey': idempotencyKey } : undefined;

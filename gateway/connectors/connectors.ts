@@ -25,14 +25,18 @@ interface Parts extends Host {
 
 export function createConnectors({ kernel, checkCatalog, ...host }: Parts) {
   const registry = createRegistry(kernel);
-  const sandbox = createSandbox(host);
+  const sandbox = createSandbox(host, () =>
+    registry.all().flatMap(({ launch }) => ('writable' in launch ? launch.writable : [])),
+  );
   const installed = createInstalled(kernel, host.home);
   const servers = createServers(kernel, registry, sandbox, installed);
   const services = createServiceCaller(kernel);
 
   function granted({ command, readable, writable, timeoutSeconds }: Launch): Launch {
     const real = (files: string[]) => files.map(sandbox.grantable);
-    return { command, readable: real(readable), writable: real(writable), timeoutSeconds };
+    const grants = { readable: real(readable), writable: real(writable) };
+    sandbox.checkGrants(grants);
+    return { command, ...grants, timeoutSeconds };
   }
 
   function isOffered(operation: string, { user, session }: Caller): boolean {

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { SallyportError } from '../contract/errors.ts';
 import type { Launch } from '../contract/operations/connectors.ts';
@@ -16,7 +16,7 @@ const NEVER_GRANTED = ['/proc', '/sys', '/dev', '/run'];
 
 export type Sandbox = ReturnType<typeof createSandbox>;
 
-export function createSandbox({ home, node, env }: Host) {
+export function createSandbox({ home, node, env }: Host, writableFolders: () => string[]) {
   let works = false;
 
   function options({ readable, writable }: Pick<Launch, 'readable' | 'writable'>): string[] {
@@ -44,6 +44,30 @@ export function createSandbox({ home, node, env }: Host) {
     return real;
   }
 
+  /** A server that could change these would be running outside its sandbox at the next start. */
+  function checkHoldsNoProgram(folder: string): void {
+    const searched = `${env.PATH ?? ''}:/usr:/bin:/lib:/etc`
+      .split(':')
+      .filter((at) => path.isAbsolute(at));
+    const programs = [node, path.resolve(import.meta.dirname, '../..'), ...searched];
+    const real = programs.filter((at) => existsSync(at)).map((at) => realpathSync(at));
+    const overlap = real.find((at) => isWithin(folder, at) || isWithin(at, folder));
+    if (overlap === undefined) return;
+    const message = `${folder} cannot be writable: it overlaps ${overlap}, which holds programs.`;
+    throw new SallyportError('invalid_input', message);
+  }
+
+  function checkGrants({ readable, writable }: Pick<Launch, 'readable' | 'writable'>): void {
+    writable.forEach(checkHoldsNoProgram);
+    // Whoever may write the outer folder could swap the inner one for a link, after it is checked.
+    for (const outer of [...writableFolders(), ...writable]) {
+      const inner = [...readable, ...writable].find((at) => at !== outer && isWithin(outer, at));
+      if (inner === undefined) continue;
+      const message = `${inner} lies inside ${outer}, which a connector may write. Grant them apart.`;
+      throw new SallyportError('invalid_input', message);
+    }
+  }
+
   /** `bundle` is a folder that becomes its working one, read-only. */
   async function commandFor(launch: Launch, bundle?: string) {
     if (!(await isAvailable())) {
@@ -57,10 +81,11 @@ export function createSandbox({ home, node, env }: Host) {
       const message = `${file} now leads somewhere else. Remove the connector and add it again.`;
       throw new SallyportError('connector_unavailable', message);
     }
+    checkGrants(launch);
     const own = bundle ? ['--ro-bind', bundle, '/extension', '--chdir', '/extension'] : [];
     const args = [...options(launch), ...own, '--', ...launch.command];
     return { command: 'bwrap', args, env: { PATH: env.PATH ?? '/usr/bin:/bin' } };
   }
 
-  return { isAvailable, grantable, commandFor };
+  return { isAvailable, grantable, checkGrants, commandFor };
 }

@@ -14,6 +14,8 @@ export interface ActuatorCall {
   requester: string;
   /** For an outside tool: the name of the person who asked, or who owns the session. */
   owner?: string;
+  /** For an outside tool, which may be slow to start or be sent twice: ask just before sending. */
+  isStillAllowed?: () => boolean;
   reason?: string;
   view: View;
   nowMs: number;

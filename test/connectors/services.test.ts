@@ -2,7 +2,7 @@ import { createHmac } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { expectRefusal } from '../kernel/expectations.ts';
 import { verifiedLog } from '../support/verified-log.ts';
 import { KB, openWorkshop } from './workshop.ts';
@@ -24,6 +24,8 @@ async function desk(more = {}) {
     const { method, url, headers } = request;
     seen.push({ method, url, headers, body: await text(request) });
     if (url === '/status/hang') return;
+    if (url === '/escaped')
+      return void response.end(String.raw`"Bob\n4111 1111 1111 1111 tokena\/b\u002Bc%3d"`);
     const status = Number(/^\/status\/(\d+)/.exec(url)?.[1] ?? 200);
     response.writeHead(status, { location: '/admin' }).end(JSON.stringify(headers));
   }).listen(0, '127.0.0.1');
@@ -87,8 +89,17 @@ test('no request passes under a lower tier than its first route gives it', async
   const refused = (tool, input, why) =>
     expectRefusal(workspace.run(`tool.desk.${tool}`, input), 'invalid_input', why);
   await refused('small', { path: '/refunds', body: '{"amount": 500}' }, /desk\.refund/);
-  for (const body of ['amount=1', '{"amount": 500, "amount": 1}', '{"amount": "1"}']) {
+  for (const body of [
+    'amount=1',
+    '{"amount": 500, "amount": 1}',
+    '{"amount": "1"}',
+    '{"amount": 1, "Amount": 999}',
+    '{"amount": 1, "_method": "DELETE"}',
+  ]) {
     await refused('small', { path: '/refunds', body }, /desk\.other/);
+  }
+  for (const query of [{ Amount: '999' }, { _method: 'DELETE' }]) {
+    await refused('small', { path: '/refunds', body: '{"amount": 1}', query }, /desk\.other/);
   }
   for (const path of ['/admin', '/ADMIN/x', '/admin/'])
     await refused('get', { path }, /desk\.reset/);
@@ -130,4 +141,21 @@ test('what each answer means', async () => {
   expect(await outcome('get', 302)).toEqual(['failed', 1]);
   await once(server.close(), 'close');
   expect(await outcome('once', 200)).toEqual(['failed', 0]);
+});
+
+test('JSON escapes hide neither a card number nor the credential', async () => {
+  const { workspace } = await desk({ credential: 'tokena/b+c=' });
+  const agent = await workspace.agent(KB);
+  const { content } = await agent.run('tool.desk.get', { path: '/escaped' });
+  expect(content).toEqual(['"Bob\n[redacted card] [secret]"']);
+});
+
+test('an unanswered write is not sent again once its key is revoked', async () => {
+  const { workspace, seen } = await desk();
+  const agent = await workspace.agent(KB);
+  const calling = agent.call('tool.desk.again', { path: '/status/hang' }).catch((error) => error);
+  await vi.waitFor(() => expect(seen).toHaveLength(1), { timeout: 10_000, interval: 5 });
+  await workspace.call('session.close', { session: agent.id });
+  const { status } = await workspace.get((await calling).actionId, 30);
+  expect([status, seen.length]).toEqual(['manual_review_required', 1]);
 });

@@ -1,5 +1,5 @@
 import { SallyportError } from '../../contract/errors.ts';
-import { isJsonObject, type JsonObject } from '../../contract/json.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../contract/json.ts';
 import {
   httpMethod,
   UNMATCHED,
@@ -49,20 +49,46 @@ function fits(pattern: string[], segments: string[]): boolean {
   return fixed.every((part, at) => part === '*' || fold(part) === fold(segments[at] ?? ''));
 }
 
-function bodyMeets({ when, tier }: Route, body: string | undefined): boolean {
+/** Some servers ignore a key's case, so they would read another value than the condition did. */
+function hasLookAlike(value: Json | undefined, [key, ...rest]: string[]): boolean {
+  if (key === undefined) return false;
+  if (Array.isArray(value)) return value.some((item) => hasLookAlike(item, rest));
+  if (!isJsonObject(value)) return false;
+  const isAlike = (other: string) => other !== key && fold(other) === fold(key);
+  return Object.keys(value).some(isAlike) || hasLookAlike(value[key], rest);
+}
+
+function bodyMeets({ when, tier }: Route, { body, query = {} }: ServiceRequest): boolean {
   if (!when?.length) return true;
   const parsed = parseStrictJson(body ?? '', 'The body');
   if (!isJsonObject(parsed)) throw new TypeError('The body is not an object.');
+  // Some servers let the query override the body, also as `name[inner]`.
+  const inQuery = Object.keys(query).map((key) => fold(key).split(/[[.]/)[0]);
+  for (const path of when.map(({ argument }) => argument.split('.'))) {
+    if (hasLookAlike(parsed, path) || inQuery.includes(fold(path[0] ?? ''))) {
+      throw new TypeError('The service may read another value.');
+    }
+  }
   return compileConditions(when, tier === 3 ? 'restrict' : 'permit')(parsed);
 }
 
+/** Several frameworks take the method from a parameter named `_method`. */
+function overridesMethod({ query = {}, body = '' }: ServiceRequest): boolean {
+  const unescaped = body.replace(/\\u([0-9a-f]{4})/gi, (_, hex: string) =>
+    String.fromCharCode(parseInt(hex, 16)),
+  );
+  return Object.keys(query).map(fold).includes('_method') || /"_method"\s*:/i.test(unescaped);
+}
+
 /** The name of the one tool that may send this request. The first route that matches wins. */
-export function toolFor({ routes }: Service, { method, path, body }: ServiceRequest): string {
+export function toolFor({ routes }: Service, request: ServiceRequest): string {
+  const { method, path } = request;
   const segments = segmentsOf(path);
+  if (overridesMethod(request)) return UNMATCHED.other;
   try {
     const route = routes.find(
       (one) =>
-        one.method === method && fits(segmentsOf(one.path), segments) && bodyMeets(one, body),
+        one.method === method && fits(segmentsOf(one.path), segments) && bodyMeets(one, request),
     );
     return route?.name ?? (method === 'GET' ? UNMATCHED.get : UNMATCHED.other);
   } catch {

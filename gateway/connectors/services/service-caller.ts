@@ -36,6 +36,16 @@ function signedJwt(claims: JsonObject, secret: string): string {
   return `${signed}.${createHmac('sha256', secret).update(signed).digest('base64url')}`;
 }
 
+/** Encoders differ in which characters they escape, for JSON and for URLs. */
+function anySpellingOf(secret: string): RegExp {
+  const spellings = secret.split('').map((char) => {
+    const hex = char.charCodeAt(0).toString(16).padStart(4, '0');
+    const percent = Buffer.from(char).toString('hex').replace(/../g, '%$&');
+    return String.raw`(?:\\?\u${hex}|\\u${hex}|${percent})`;
+  });
+  return new RegExp(spellings.join(''), 'gi');
+}
+
 export type ServiceCaller = ReturnType<typeof createServiceCaller>;
 
 export function createServiceCaller({ connectorSecrets, clock }: Kernel) {
@@ -79,13 +89,7 @@ export function createServiceCaller({ connectorSecrets, clock }: Kernel) {
     let { text } = answer;
     // A service may echo its request.
     for (const secret of [jwt, credential, jwtSecret].filter(Boolean)) {
-      for (const spelling of [
-        secret,
-        JSON.stringify(secret).slice(1, -1),
-        encodeURIComponent(secret),
-      ]) {
-        text = text.replaceAll(spelling, '[secret]');
-      }
+      text = text.replace(anySpellingOf(secret), '[secret]');
     }
     if (status >= 200 && status < 300) return { content: contentOf({ content: [{ text }] }) };
     const isRefusal = status >= 400 && status < 500;

@@ -8,7 +8,7 @@ import { prepareCard } from '../approval/prepare-card.ts';
 import type { Core } from '../core.ts';
 import { undoable, undoneId, type Frozen } from '../gate/resolve-call.ts';
 import { callForRecord, idempotencyKeyOf, isIdempotent, stepsFor } from './actuator-call.ts';
-import { beginAttempt } from './begin-attempt.ts';
+import { beginAttempt, isStillAllowed } from './begin-attempt.ts';
 import type { Run } from './runs.ts';
 
 const JOB_STATES = ['preparing', 'resume_pending', 'dispatching'] as const;
@@ -121,6 +121,7 @@ async function attempt(job: Job): Promise<boolean> {
     const results = await core.actuators[frozen.system].apply(stepsFor(core, frozen), {
       ...call,
       ...{ attempt, deadlineMs, effectDigest, catalogHash: core.pins.hash() },
+      isStillAllowed: () => isStillAllowed(core, record),
       idempotencyKey: idempotencyKeyOf(core, record),
       approver: approval && core.users.nameOf(approval.approver),
     });

@@ -28,6 +28,14 @@ function stillHolds(core: Core, { id, digest = '' }: ActionRecord, approval: App
   return isSignedBy(approver.publicKey, statement, approval.signature);
 }
 
+/** For an attempt that is under way, and has not been sent yet. */
+export function isStillAllowed(core: Core, record: ActionRecord): boolean {
+  const { verdict } = judgeAgain(core, record);
+  if (record.approval) return verdict !== 'deny' && stillHolds(core, record, record.approval);
+  const session = record.session === undefined ? undefined : core.sessions.get(record.session);
+  return verdict === 'allow' && (!session || core.sessions.isLive(session));
+}
+
 /**
  * Inside a commit, on an intact action that has not landed. Checks everything again, and returns
  * the action as `dispatching` if it may be sent. Otherwise it has moved it to where it belongs.

@@ -3,6 +3,7 @@ import { toErrorBody } from '../../contract/errors.ts';
 import { presentToPerson } from '../approval/present.ts';
 import type { Core } from '../core.ts';
 import { actuatorCall } from '../dispatch/actuator-call.ts';
+import { isStillAllowed } from '../dispatch/begin-attempt.ts';
 import { checkKeyIsLive } from '../identity/identify.ts';
 import { deliverAction } from '../release/deliver-action.ts';
 import { logCall, newRecord, type Request } from './request.ts';
@@ -15,6 +16,7 @@ export async function runOutsideRead(core: Core, request: Request): Promise<Acti
   await core.ledger.commit(() => logCall(core, request, decision));
   try {
     const asker = await actuatorCall(core, record, identity.user, session !== undefined);
+    asker.isStillAllowed = () => isStillAllowed(core, { ...record, frozen: resolved.frozen });
     record.result = (await core.actuators.connector.read(resolved.frozen.call, asker)).result;
   } catch (error) {
     record.status = 'failed';

@@ -2,14 +2,14 @@ import type { Action } from '../../contract/action.ts';
 import type { ErrorBody } from '../../contract/errors.ts';
 import { RELEASE_LIMITS } from '../../contract/limits.ts';
 import { withoutValues } from '../approval/present.ts';
-import { redact } from '../redact.ts';
 import { clamp, shorten, sizeOf } from './clamp.ts';
+import { redactEscaped } from './redacted.ts';
 import { released } from './release-reading.ts';
 
 /** Nobody wrote an unexpected error's message for an agent to read, so it may hold anything. */
 export function releaseError({ code, message }: ErrorBody): ErrorBody {
   if (code === 'internal') return { code, message: 'The gateway failed on this call.' };
-  return { code, message: shorten(redact(message).text, RELEASE_LIMITS.fieldChars) };
+  return { code, message: shorten(redactEscaped(message).text, RELEASE_LIMITS.fieldChars) };
 }
 
 /** A card or a receipt as an agent may see it: metadata, and no values from the data. */

@@ -1,4 +1,3 @@
-import type { AuditEvent } from '../../contract/event.ts';
 import { isJsonObject, type JsonObject } from '../../contract/json.ts';
 import { RECOVERY_ACTOR } from '../../contract/names.ts';
 import { counted } from '../../formats/describe-event.ts';
