@@ -14,8 +14,11 @@ export function problemsOf(condition: Condition, operations: Operation[]): strin
     [value, typeof value === 'string' ? fold(value) : value].some((spelling) =>
       shapes.some((shape) => fits(shape, spelling)),
     );
-  return ('values' in condition ? condition.values : [])
-    .filter((value) => !isPossible(value))
+  const values = 'values' in condition ? condition.values : [];
+  // The window gives a typed 2024 both as text and as a number, and one of them is enough.
+  const met = new Set(values.filter(isPossible).map(String));
+  return values
+    .filter((value) => !met.has(String(value)))
     .map((value) => `asks about ${argument} being ${JSON.stringify(value)}, which it never is.`);
 }
 
