@@ -1,3 +1,4 @@
+import { catalog as shipped } from '../contract/catalog.ts';
 import { SallyportError, toErrorBody } from '../contract/errors.ts';
 import type { Handlers, Review } from '../contract/handlers.ts';
 import { ANALYSIS_LIMITS, DAY_MS } from '../contract/limits.ts';
@@ -6,6 +7,7 @@ import type { Connector } from '../contract/operations/connectors.ts';
 import type { Policy } from '../contract/policy.ts';
 import { reviewWarnings } from '../formats/describe-check.ts';
 import { policyDiff } from '../formats/policy-diff.ts';
+import { withTools } from '../formats/tool-operations.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 import { compareHistory } from './history/compare-history.ts';
 import { draftPolicy } from './history/draft-policy.ts';
@@ -63,7 +65,10 @@ export function createAnalysis({ kernel, entry, openScratch, connectors }: Parts
   async function reviewCatalog(proposed: Connector[]): Promise<Review> {
     try {
       const policy = inForce();
-      return forCard(await run({ policy, before: policy, proposed, world: keptWorld() }));
+      const found = await run({ policy, before: policy, proposed, world: keptWorld() });
+      const calls = pastCalls(kernel, ANALYSIS_LIMITS.reviewEvents);
+      const [was, is] = [kernel.catalog.get(), withTools(shipped, proposed)];
+      return forCard({ ...found, history: await compareHistory(calls, was, policy, policy, is) });
     } catch (error) {
       return { warnings: [`This catalog could not be checked. ${toErrorBody(error).message}`] };
     }

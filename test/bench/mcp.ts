@@ -1,5 +1,5 @@
 // The way in only. Ours answers `session_current` with gate, release and durable audit on; the peer
-// relays to an echo tool on stdio. Sallyport has no outside tools, so it makes no such second hop.
+// relays to an echo tool on stdio. A built-in tool makes no such second hop.
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';

@@ -124,4 +124,10 @@ test("a review's card shows what the checker finds", async () => {
   expect(check.result).toBe('violated');
   expect(check.invariants.find(({ trace }) => trace).trace.steps.at(-1).name).toBe('tool.odd.put');
   expect(newlyPossible.calls).toMatchObject([{ operation: 'tool.odd.put' }]);
+
+  await review(workspace, 'odd', 'put', { tier: 3 });
+  const { id } = await (await workspace.agent(KB)).call('tool.odd.put', { deed: 'echo' });
+  expect((await found(2)).history.calls).toMatchObject([
+    { action: id, before: 'needs_approval', after: 'runs' },
+  ]);
 });

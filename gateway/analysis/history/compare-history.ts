@@ -47,14 +47,15 @@ function proposalOf(past: PastCall, operation: Operation, policies: PolicyInForc
   return { call, steps: [call] } satisfies Proposed;
 }
 
-/** Decides recent calls again, under the policy in force and under the proposed one. */
+/** Decides recent calls again, under the policy and catalog in force, and under the proposed ones. */
 export async function compareHistory(
   calls: AsyncIterable<PastCall>,
   catalog: Catalog,
   current: Policy,
   proposed: Policy,
+  proposedCatalog = catalog,
 ): Promise<HistoryComparison> {
-  const [was, is] = [atItsLoosest(current, catalog), atItsLoosest(proposed, catalog)];
+  const [was, is] = [atItsLoosest(current, catalog), atItsLoosest(proposed, proposedCatalog)];
   const comparison: HistoryComparison = { compared: 0, different: 0, calls: [], notReplayed: [] };
   const skipped = new Map<string, number>();
   const affected = new Map<string, boolean>();
@@ -62,6 +63,7 @@ export async function compareHistory(
   function isAffected(past: PastCall, operation: Operation): boolean {
     const { verdict, rule } = past.event;
     if (operation.exempt || (verdict === 'deny' && !POLICY_REFUSAL.test(rule))) return false;
+    if (proposedCatalog.get(past.event.operation) !== operation) return true;
     const key = `${past.event.operation} ${!past.session}`;
     const differs =
       affected.get(key) ??
@@ -81,7 +83,7 @@ export async function compareHistory(
       }
       const caller = callerOf(past);
       const before = standingOf(decide(proposal, caller, was, catalog));
-      const after = standingOf(decide(proposal, caller, is, catalog));
+      const after = standingOf(decide(proposal, caller, is, proposedCatalog));
       if (before !== after && ++comparison.different <= ANALYSIS_LIMITS.cardLines) {
         const by = past.session ? 'agent' : 'person';
         comparison.calls.push({ action, at, operation: name, by, before, after });
