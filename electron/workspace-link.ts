@@ -55,8 +55,8 @@ export function openWorkspaceLink({ home, options }: WorkspacePlace, onLost: () 
     if (failure) return { phase: 'unavailable', error: failure };
     if (isWorkspace(home)) return { phase: 'signed_out' };
     try {
-      const { forbidsSelfApproval } = await loadWorkspace();
-      return { phase: 'no_workspace', selfApprovalForcedOff: forbidsSelfApproval(options.env) };
+      const { readLocks } = await loadWorkspace();
+      return { phase: 'no_workspace', locks: readLocks(options.env) };
     } catch (error) {
       return { phase: 'unavailable', error: toErrorBody(error) };
     }

@@ -7,10 +7,12 @@ import { createKnowledge, type Knowledge } from '../knowledge/knowledge.ts';
 import { ENTRIES } from './entries.ts';
 import { KNOWLEDGE_FOLDER, LEDGER_FILE } from './home.ts';
 import { openLedgerFile } from './ledger-file.ts';
+import { readLocks } from './read-locks.ts';
 
 export interface GatewayOptions extends Partial<
-  Pick<KernelOptions, 'env' | 'clock' | 'scryptCost' | 'timing' | 'catalog'>
+  Pick<KernelOptions, 'locks' | 'clock' | 'scryptCost' | 'timing' | 'catalog'>
 > {
+  env?: Record<string, string | undefined>;
   /** Plain Node, for the child processes. Electron's own binary will not do. */
   node?: string;
   /** Lets a test or a benchmark run another program as the model process. */
@@ -22,15 +24,15 @@ export interface GatewayOptions extends Partial<
 /** The kernel over a workspace's files. The caller must own the workspace. */
 export function openKernel(home: string, options: GatewayOptions, ledgerFile = LEDGER_FILE) {
   const { node = process.execPath, wrapKnowledge = (knowledge) => knowledge, ...rest } = options;
+  const { env = process.env, locks = readLocks(env), clock = systemClock } = rest;
   const db = openLedgerFile(path.join(home, ledgerFile));
   try {
     const directory = path.join(home, KNOWLEDGE_FOLDER);
     const knowledge = wrapKnowledge(createKnowledge({ directory, node, entry: ENTRIES.knowledge }));
-    const { env = process.env, clock = systemClock } = rest;
     const kernel = createKernel({
       ...rest,
       catalog: rest.catalog ?? catalog,
-      env,
+      locks,
       clock,
       db,
       home,

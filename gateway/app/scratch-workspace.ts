@@ -16,7 +16,7 @@ export async function openScratch(
 ): Promise<Scratch> {
   const folder = await realpath(await mkdtemp(path.join(tmpdir(), 'sallyport-replay-')));
   const home = path.join(folder, 'home');
-  const options = { ...given, env: {}, scryptCost: SCRYPT_COST };
+  const options = { ...given, env: {}, locks: {}, scryptCost: SCRYPT_COST };
   const person = (name: string) => ({ name, passphrase: randomBytes(24).toString('hex') });
   const people = { admin: person('admin'), approver: person('approver') };
   let connection: Connection | undefined;

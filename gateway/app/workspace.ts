@@ -10,8 +10,8 @@ import { takeOwnership } from './ownership.ts';
 
 export { cacheFolder, starterModelPath } from '../drawer/starter-model-path.ts';
 export { realPathOutside } from '../kernel/gate/paths.ts';
-export { forbidsSelfApproval } from '../kernel/policy/policies.ts';
 export { defaultHome, isWorkspace } from './home.ts';
+export { readLocks } from './read-locks.ts';
 export { restoreWorkspace } from './restore.ts';
 
 const UNFINISHED_LEDGER = `${LEDGER_FILE}.new`;

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SallyportError } from '../contract/errors.ts';
 import { CONNECTOR_LIMITS } from '../contract/limits.ts';
+import { checkUnlocked } from '../contract/locks.ts';
 import { SYSTEM_ACTOR } from '../contract/names.ts';
 import type { Connector } from '../contract/operations/connectors.ts';
 import { digestOf } from '../formats/digest.ts';
@@ -29,6 +30,7 @@ export function createServers(
   let isClosed = false;
 
   function checkMayRun({ id, name }: Connector): void {
+    checkUnlocked(kernel.locks, 'extensions');
     if (kernel.isStopped()) throw new SallyportError('stopped', STOPPED_MESSAGE);
     if (isClosed) throw new SallyportError('connector_unavailable', 'Sallyport is closing.');
     if (registry.find(name)?.id === id) return;

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { type Action, proposal } from './action.ts';
 import type { ErrorBody, Refusal } from './errors.ts';
 import { GATE_LIMITS } from './limits.ts';
+import type { Locks } from './locks.ts';
 import { filePath, id, nothing, plainName } from './names.ts';
 import type { Notice } from './notice.ts';
 import { loginInput, newcomer } from './operations/identity.ts';
@@ -55,8 +56,8 @@ export interface WindowState {
   guest?: string;
   /** Why the workspace is unavailable. */
   error?: ErrorBody;
-  /** Before set-up: the environment turns self-approval off, whichever preset is chosen. */
-  selfApprovalForcedOff?: boolean;
+  /** Before set-up: what this machine locks off, whichever preset is chosen. */
+  locks?: Locks;
 }
 
 export interface WindowAnswers {

@@ -12,6 +12,7 @@ export function collectContext(events: StoredEvents, size: number) {
   const picked = new Set([...always, ...flagged].map(({ row }) => row));
   const policies = events.lasting('policy.set', size);
   const catalogs = events.lasting('catalog.set', size);
+  const locks = events.lasting('locks.set', size);
 
   function pickInForce(states: { row: EventRow }[], seq: number): void {
     const state = states.findLast(({ row }) => row.seq < seq);
@@ -29,6 +30,7 @@ export function collectContext(events: StoredEvents, size: number) {
     notice(event: AuditEvent): void {
       pickInForce(policies, event.seq);
       pickInForce(catalogs, event.seq);
+      pickInForce(locks, event.seq);
       if (event.type === 'session.opened') pickUser(event.owner, event.seq);
       else if (event.actor.startsWith('usr_')) pickUser(event.actor, event.seq);
     },

@@ -75,9 +75,14 @@ export function describeEvent({ event, names }: NamedEvent): string {
     case 'grant.given':
       return `Pre-approved ${inWords(event.commitClass)} for the session`;
     case 'user.set':
+      if (event.by === 'owner') return 'Replaced their provisional passphrase and its key';
       return `Set user ${name('user')}: ${event.disabled ? 'disabled' : event.roles.join(', ')}`;
     case 'policy.set':
       return `Set policy revision ${event.revision}, self-approval ${event.selfApproval ? 'on' : 'off'}`;
+    case 'locks.set': {
+      const locked = event.locked.map((lock) => `${lock} (by ${name(lock)})`);
+      return `Started with ${locked.join(', ') || 'nothing'} locked off`;
+    }
     case 'agent.set':
       return `Switched the agent ${event.enabled ? 'on' : 'off'}`;
     case 'stop.set':

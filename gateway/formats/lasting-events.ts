@@ -7,6 +7,7 @@ const LASTING: ReadonlySet<EventType> = new Set<EventType>([
   'recovery.used',
   'policy.set',
   'catalog.set',
+  'locks.set',
   'connector.added',
   'connector.removed',
   'tool.reviewed',

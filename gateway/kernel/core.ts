@@ -5,6 +5,7 @@ import type { Review } from '../contract/handlers.ts';
 import type { Cell } from '../contract/json.ts';
 import type { Labels } from '../contract/labels.ts';
 import { GATE_LIMITS } from '../contract/limits.ts';
+import type { Locks } from '../contract/locks.ts';
 import type { System } from '../contract/operation.ts';
 import type { Policy } from '../contract/policy.ts';
 import { createAuditLog, type AuditLog } from '../evidence/audit-log.ts';
@@ -24,7 +25,7 @@ import { createSettings, type Settings } from './ledger/settings.ts';
 import { createNotices, type Notices } from './notices.ts';
 import { createCatalogPins, type CatalogPins } from './policy/catalog-pins.ts';
 import { createLiveCatalog, type LiveCatalog } from './policy/live-catalog.ts';
-import { createPolicies, forbidsSelfApproval, type Policies } from './policy/policies.ts';
+import { createPolicies, type Policies } from './policy/policies.ts';
 import { createRateCounter, type RateCounter } from './policy/rate-counter.ts';
 import { DEFAULT_SCRYPT_COST } from './secrets/keyring.ts';
 import { createVault, type Vault } from './secrets/vault.ts';
@@ -43,14 +44,17 @@ export interface KernelOptions {
   catalog: Catalog;
   knowledge: KnowledgeSystem;
   clock: Clock;
-  env: Record<string, string | undefined>;
+  locks: Locks;
   scryptCost?: number;
   timing?: Partial<Timing>;
 }
 
 /** The kernel's state. It never leaves the kernel, so nothing outside can wrap a control. */
 export interface Core
-  extends Timing, Pick<KernelOptions, 'home' | 'clock'>, Pick<KnowledgeSystem, 'labels' | 'cell'> {
+  extends
+    Timing,
+    Pick<KernelOptions, 'home' | 'clock' | 'locks'>,
+    Pick<KnowledgeSystem, 'labels' | 'cell'> {
   /** The shipped operations and the reviewed tools, as they are now. */
   readonly catalog: Catalog;
   liveCatalog: LiveCatalog;
@@ -85,18 +89,17 @@ export interface Core
 type Lifecycle = Pick<Core, 'signCheckpoint' | 'inBackground' | 'isClosing'>;
 
 export function createCore(options: KernelOptions, lifecycle: Lifecycle): Core {
-  const { db, home, knowledge, clock, scryptCost = DEFAULT_SCRYPT_COST } = options;
-  const selfApprovalForcedOff = forbidsSelfApproval(options.env);
+  const { db, home, knowledge, clock, locks, scryptCost = DEFAULT_SCRYPT_COST } = options;
   const log = createAuditLog(db, () => clock.now());
   const ledger = createLedger(db, log);
   const notices = createNotices();
   const liveCatalog = createLiveCatalog(ledger, options.catalog);
-  const base = { home, liveCatalog, clock, scryptCost, log, ledger, notices, ...lifecycle };
+  const base = { home, locks, liveCatalog, clock, scryptCost, log, ledger, notices, ...lifecycle };
   const settings = createSettings(ledger);
   const vault = createVault(ledger);
   const users = createUsers(ledger, log);
   const sessions = createSessions(base);
-  const policies = createPolicies({ ...base, selfApprovalForcedOff });
+  const policies = createPolicies(base);
   const { inlineMs, attemptDeadlineMs, firstRetryMs } = { ...GATE_LIMITS, ...options.timing };
   let workspace: Actuator | undefined;
 

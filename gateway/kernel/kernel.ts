@@ -128,7 +128,8 @@ export function createKernel(options: KernelOptions) {
     policy: () => core.policies.inForce(),
     asInForce: core.policies.asInForce,
     isStopped: () => settings.get().stopped,
-    agentEnabled: () => settings.get().agentEnabled,
+    agentEnabled: () => settings.get().agentEnabled && !core.locks.agent,
+    locks: core.locks,
     identity: () => ({ workspace: settings.get().workspace, epoch: settings.get().epoch }),
     users: () => core.users.all().map(({ id, roles, disabled }) => ({ id, roles, disabled })),
     sessions: {

@@ -5,6 +5,7 @@ import { Callout } from '../components/callout.tsx';
 import { Screen } from '../components/screen.tsx';
 import { Empty, Loaded } from '../components/states.tsx';
 import { useOperation } from '../gateway/use-operation.ts';
+import { LockNote } from '../locks/lock-note.tsx';
 import { AddConnectorDialog } from './add-connector-dialog.tsx';
 import { AddServiceDialog } from './add-service-dialog.tsx';
 import { ConnectorPanel } from './connector-panel.tsx';
@@ -26,6 +27,7 @@ export function ConnectorsScreen() {
   );
   return (
     <Screen title="Connectors" actions={add}>
+      <LockNote lock="extensions" />
       {list.data?.sandboxed === false && (
         <Callout title="There is no sandbox on this machine,">
           so no MCP server will start. On Linux, install bubblewrap.

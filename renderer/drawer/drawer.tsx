@@ -26,6 +26,13 @@ function useObstacle(): ReactNode {
       </Empty>
     );
   }
+  if (status?.locks.agent) {
+    return (
+      <Empty icon={Power} title="The agent is locked off">
+        <code>{status.locks.agent}</code> keeps it off on this machine.
+      </Empty>
+    );
+  }
   if (models?.length === 0) {
     return (
       <Empty icon={Cpu} title="No model yet" action={admin && <ModelChoices />}>

@@ -15,7 +15,7 @@ import { goToStep, Steps } from './steps.tsx';
 
 /** The steps of the first run that come before anyone is signed in. */
 export function SetUp({ onBack }: { onBack: () => void }) {
-  const forcedOff = useWindowState((state) => state.window?.selfApprovalForcedOff);
+  const forcedOff = useWindowState((state) => state.window?.locks?.selfApproval);
   const [admin, setAdmin] = useState(NOBODY);
   const [named, setNamed] = useState(false);
   const [preset, setPreset] = useState<Preset>('solo');
@@ -69,8 +69,7 @@ export function SetUp({ onBack }: { onBack: () => void }) {
           {needsApprover && (
             <>
               <p>
-                {forcedOff &&
-                  'SALLYPORT_ALLOW_SELF_APPROVAL turns self-approval off on this machine. '}
+                {forcedOff && `${forcedOff} turns self-approval off on this machine. `}
                 Hand the keyboard to a second approver, who types their own passphrase.
               </p>
               <NewcomerFields

@@ -13,12 +13,14 @@ import { TaskButton } from '../components/task-button.tsx';
 import { call } from '../gateway/call.ts';
 import { propose } from '../gateway/propose.ts';
 import { useOperation } from '../gateway/use-operation.ts';
+import { LockNote, useLock } from '../locks/lock-note.tsx';
 import { formatBytes, formatCount } from '../text/format.ts';
 import { pickAndAddModel } from './add-model.ts';
 import { Credits } from './credits.tsx';
 import { ModelChoices } from './model-choices.tsx';
 
 function AgentSwitch({ on }: { on: boolean }) {
+  if (useLock('agent')) return <LockNote lock="agent" />;
   return (
     <div className="panel row">
       <div className="grow">

@@ -1,13 +1,12 @@
 import { FolderPlus } from 'lucide-react';
 import { type Policy, PRESETS } from '../../gateway/contract/policy.ts';
 import { Button } from '../components/button.tsx';
-import { Callout } from '../components/callout.tsx';
 import { Chips } from '../components/chips.tsx';
 import { Checkbox, NumberField, type Option, Select } from '../components/fields.tsx';
 import { Section } from '../components/screen.tsx';
 import { TaskButton } from '../components/task-button.tsx';
 import { pickPath } from '../gateway/files.ts';
-import { useOperation } from '../gateway/use-operation.ts';
+import { LockNote } from '../locks/lock-note.tsx';
 import { PRESET_OPTIONS } from './preset-options.ts';
 import { Rules } from './rules.tsx';
 
@@ -28,7 +27,6 @@ export function PolicyForm({
   policy: Policy;
   change: (changes: Partial<Policy>) => void;
 }) {
-  const setting = useOperation('workspace.status', {}).data?.selfApprovalSetting;
   const flag = (key: KeysOf<boolean>) => ({
     isSelected: policy[key],
     onChange: (on: boolean) => change({ [key]: on }),
@@ -56,11 +54,7 @@ export function PolicyForm({
   return (
     <>
       <Section title="Approvals" actions={presets}>
-        {setting && !setting.startsWith('policy.') && (
-          <Callout>
-            <code>{setting}</code> keeps self-approval off on this machine, whatever is chosen here.
-          </Callout>
-        )}
+        <LockNote lock="selfApproval" />
         <Checkbox
           {...flag('selfApproval')}
           label="Allow self-approval"

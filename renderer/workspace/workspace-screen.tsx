@@ -10,6 +10,7 @@ import { call } from '../gateway/call.ts';
 import { pickPath } from '../gateway/files.ts';
 import { useOperation } from '../gateway/use-operation.ts';
 import { useWindowState } from '../gateway/window-state.ts';
+import { LocksSection } from '../locks/locks-section.tsx';
 import { goTo } from '../shell/navigation.ts';
 import { formatCount } from '../text/format.ts';
 
@@ -32,6 +33,7 @@ export function WorkspaceScreen() {
       <Loaded query={status}>
         {({ workspace }) => <Facts facts={{ Folder: home, Id: <code>{workspace}</code> }} />}
       </Loaded>
+      <LocksSection />
       <Section
         title="Backup"
         description="A copy of everything, at one position in the audit log. The data in it is not encrypted, so keep it on an encrypted disk."

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { tier } from '../action.ts';
 import { errorCode } from '../errors.ts';
+import { lockName } from '../locks.ts';
 import { count, digest, id, instant } from '../names.ts';
 import { role, scope } from '../roles.ts';
 
@@ -33,8 +34,12 @@ export const kernelEvents = {
     roles: z.array(role),
     disabled: z.boolean(),
     publicKey: base64,
+    /** Someone else set the passphrase that opens this key. */
+    provisional: z.literal(true).optional(),
+    /** With `by: owner`: the provisional key's signature of `handoverStatement`. */
+    handover: base64.optional(),
     /** Set when no approved card stands behind it. Exports flag `setup` and `recovery`. */
-    by: z.enum(['init', 'setup', 'recovery', 'disabling']).optional(),
+    by: z.enum(['init', 'setup', 'recovery', 'disabling', 'owner']).optional(),
   },
   'user.passphrase_changed': {},
   'user.signed_in': {},
@@ -43,6 +48,8 @@ export const kernelEvents = {
   /** Names: `author`, and the whole `policy`. */
   'policy.set': { revision: count, hash: digest, selfApproval: z.boolean() },
   'catalog.set': { hash: digest },
+  /** All that the machine locks off, from here on. Names: each lock's source. */
+  'locks.set': { locked: z.array(lockName) },
   'agent.set': { enabled: z.boolean() },
   /** Names: `owner`, `kb`, and `model` or `client`. */
   'session.opened': {

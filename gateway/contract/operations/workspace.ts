@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { cell } from '../json.ts';
+import { locks } from '../locks.ts';
 import { count, digest, filePath, id, instant, note, nothing, plainName } from '../names.ts';
 import { inPerson, live, read } from '../operation.ts';
 import { policy, preset } from '../policy.ts';
@@ -50,6 +51,8 @@ export const controlOperations = {
       /** The setting that decides `selfApproval`, for the banner to name. */
       selfApprovalSetting: z.string(),
       preApprovals: z.boolean(),
+      /** What is locked off on this machine, and by what. */
+      locks,
       /** Self-approval is off and only one person can approve: how a second can be enrolled. */
       needsSecondApprover: z.enum(['at_setup', 'with_recovery_code']).optional(),
       /** The clock jumped forward, and nothing is deleted until `clock.confirm`. */

@@ -7,15 +7,14 @@ import type { Core } from '../core.ts';
 import { advance } from '../dispatch/advance.ts';
 import { signingKeyOf } from '../identity/identify.ts';
 import { judgeAgain } from '../policy/judge.ts';
-import { SELF_APPROVAL_VARIABLE } from '../policy/policies.ts';
 import { signWith } from '../secrets/ed25519.ts';
 import type { ActionRecord, Approval } from './actions.ts';
 import { expireCards } from './expire-cards.ts';
 import { logFor, stillIn } from './finish.ts';
 import { mayReadCard } from './present.ts';
 
-export function selfApprovalSetting({ policies }: Core): string {
-  return policies.selfApprovalForcedOff ? SELF_APPROVAL_VARIABLE : 'policy.selfApproval';
+export function selfApprovalSetting({ locks }: Core): string {
+  return locks.selfApproval ?? 'policy.selfApproval';
 }
 
 /** How a second approver can be added, when self-approval is off and there is none. */

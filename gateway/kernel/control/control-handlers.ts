@@ -32,7 +32,9 @@ export function controlHandlers(core: Core): Handlers<typeof controlOperations> 
       const { workspace, stopped, agentEnabled, clockUnconfirmed } = settings.get();
       const policy = core.policies.inForce();
       return {
-        ...{ workspace, stopped, agentEnabled, clockUnconfirmed },
+        ...{ workspace, stopped, clockUnconfirmed },
+        agentEnabled: agentEnabled && !core.locks.agent,
+        locks: core.locks,
         selfApproval: policy.selfApproval,
         selfApprovalSetting: selfApprovalSetting(core),
         preApprovals: arePreApprovalsOn(policy),

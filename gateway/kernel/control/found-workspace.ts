@@ -8,6 +8,7 @@ import type { Core } from '../core.ts';
 import { enrol, issueRecoveryCode } from '../identity/enrol.ts';
 import { randomId } from '../ids.ts';
 import { recordCatalog } from '../policy/catalog-pins.ts';
+import { recordLocks } from '../policy/record-locks.ts';
 import { stretch } from '../secrets/keyring.ts';
 
 export const founding = z.strictObject({
@@ -38,6 +39,7 @@ export async function foundWorkspace(
       actor: SYSTEM_ACTOR,
     });
     recordCatalog(core);
+    recordLocks(core);
     const first = { name: admin.name, roles: [...EVERYONE], passphrase: adminKey };
     const { id: actor, name } = enrol(core, first, { actor: SYSTEM_ACTOR, by: 'init' });
     core.policies.revise(PRESETS[preset], { actor, name });

@@ -1,6 +1,7 @@
 import { parseInput, SallyportError } from '../../contract/errors.ts';
 import { loginInput } from '../../contract/operations/identity.ts';
 import type { Core } from '../core.ts';
+import { recordLocks } from '../policy/record-locks.ts';
 
 export async function login(
   core: Core,
@@ -16,6 +17,7 @@ export async function login(
     if (!now || now.keyring.sealed !== user.keyring.sealed) {
       throw new SallyportError('unauthenticated', 'Wrong name or passphrase.');
     }
+    recordLocks(core);
     core.log.append({
       event: now.disabled
         ? { type: 'user.sign_in_refused', user: now.id }

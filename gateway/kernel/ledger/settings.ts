@@ -5,6 +5,8 @@ const DEFAULTS = {
   /** The vault key, sealed under the recovery code. */
   recovery: '',
   catalogHash: '',
+  /** The machine's locks as they were last logged. */
+  locks: '{}',
   epoch: 0,
   stopped: false,
   /** How many times the stop has been put on. */

@@ -1,5 +1,6 @@
 import type { Catalog } from '../../contract/catalog.ts';
 import type { ErrorCode } from '../../contract/errors.ts';
+import { lockedMessage, lockOver } from '../../contract/locks.ts';
 import type { Operation, Tier } from '../../contract/operation.ts';
 import type { CompiledRule } from './compile-policy.ts';
 import type {
@@ -48,6 +49,7 @@ export function decide(
       findings.push(finding);
       const objection =
         checkIdentity(finding, inquiry) ??
+        checkLocks(finding, inquiry) ??
         checkSwitches(finding, inquiry) ??
         applyRules(finding, inquiry);
       if (objection) return deny(objection, findings);
@@ -98,6 +100,16 @@ function checkIdentity({ step, operation }: Finding, inquiry: Inquiry): Objectio
     if (objection) return objection;
   }
   return principal.session && checkReach(step, operation, principal.session.kb, policy);
+}
+
+function checkLocks({ step, operation }: Finding, inquiry: Inquiry): Objection | undefined {
+  const { locks } = inquiry.policy;
+  const { session } = inquiry.principal;
+  if (!locks) return undefined;
+  const message =
+    lockedMessage(locks, lockOver(step.operation, operation)) ??
+    lockedMessage(locks, session?.lock);
+  return message === undefined ? undefined : { rule: 'locked', message };
 }
 
 function checkSwitches(

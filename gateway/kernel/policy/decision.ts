@@ -1,5 +1,6 @@
 import type { Step } from '../../contract/action.ts';
 import type { ErrorCode } from '../../contract/errors.ts';
+import type { LockName, Locks } from '../../contract/locks.ts';
 import type { Operation, Tier } from '../../contract/operation.ts';
 import type { GrantTerms } from '../../contract/operations/approvals.ts';
 import type { Role, Scope } from '../../contract/roles.ts';
@@ -35,6 +36,8 @@ export interface Principal {
     tainted: boolean;
     /** The local agent, which an admin can switch off. */
     local: boolean;
+    /** The lock that would keep this kind of agent out. */
+    lock?: LockName;
     grants: readonly Grant[];
   };
   /** How many calls a rate limit has counted in its window, by the rule's index. */
@@ -44,6 +47,7 @@ export interface Principal {
 export interface PolicyInForce extends CompiledPolicy {
   stopped: boolean;
   agentEnabled: boolean;
+  locks?: Locks;
 }
 
 export interface Objection {

@@ -6,15 +6,17 @@ import { isTainted, type Session } from '../identity/sessions.ts';
 import { decide } from './decide.ts';
 import type { Decision, PolicyInForce, Principal, Proposed } from './decision.ts';
 
-export function policyInForce({ policies, settings }: Core): PolicyInForce {
+export function policyInForce({ policies, settings, locks }: Core): PolicyInForce {
   const { stopped, agentEnabled } = settings.get();
-  return { ...policies.inForce(), stopped, agentEnabled };
+  return { ...policies.inForce(), stopped, agentEnabled, locks };
 }
 
 function standingOf(core: Core, session: Session): NonNullable<Principal['session']> {
   const { kb, scopes, kind } = session;
   const grants = core.grants.inForce(session);
-  return { kb, scopes, grants, tainted: isTainted(session), local: kind === 'drawer' };
+  const local = kind === 'drawer';
+  const lock = local ? 'agent' : 'outsideAgents';
+  return { kb, scopes, grants, tainted: isTainted(session), local, lock };
 }
 
 export function principalOf(core: Core, { kind, user, session }: Identity): Principal {

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { SallyportError } from '../../contract/errors.ts';
+import type { Locks } from '../../contract/locks.ts';
 import { policy as policySchema, type Policy } from '../../contract/policy.ts';
 import type { AuditLog } from '../../evidence/audit-log.ts';
 import { digestOf } from '../../formats/digest.ts';
@@ -7,19 +8,6 @@ import type { Clock } from '../clock.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { compilePolicy } from './compile-policy.ts';
 import type { LiveCatalog } from './live-catalog.ts';
-
-export const SELF_APPROVAL_VARIABLE = 'SALLYPORT_ALLOW_SELF_APPROVAL';
-
-/** Whether the environment forces self-approval off. It can never force it on. */
-export function forbidsSelfApproval(env: Record<string, string | undefined>): boolean {
-  const value = env[SELF_APPROVAL_VARIABLE] ?? '';
-  const word = value.trim().toLowerCase();
-  if (word === '' || word === 'true' || word === 'false') return word === 'false';
-  throw new SallyportError(
-    'invalid_input',
-    `${SELF_APPROVAL_VARIABLE} is "${value}", which is not understood. Use false, true or nothing.`,
-  );
-}
 
 interface Row {
   revision: number;
@@ -39,21 +27,21 @@ interface Parts {
   log: AuditLog;
   clock: Clock;
   liveCatalog: LiveCatalog;
-  selfApprovalForcedOff: boolean;
+  locks: Locks;
 }
 
 export type Policies = ReturnType<typeof createPolicies>;
 
-export function createPolicies({ ledger, log, clock, liveCatalog, selfApprovalForcedOff }: Parts) {
+export function createPolicies({ ledger, log, clock, liveCatalog, locks }: Parts) {
   const select = ledger.db.prepare<[number], Row>(
     `SELECT revision, policy, salt, author, at_ms AS atMs FROM policies
      ORDER BY revision DESC LIMIT ?`,
   );
   const insert = ledger.db.prepare('INSERT INTO policies VALUES (NULL, ?, ?, ?, ?)');
-  /** With the environment's override. */
+  /** Under the machine's locks. */
   const asInForce = (policy: Policy): Policy => ({
     ...policy,
-    selfApproval: policy.selfApproval && !selfApprovalForcedOff,
+    selfApproval: policy.selfApproval && !locks.selfApproval,
   });
   const latest = ledger.cached(() => {
     const row = select.get(1);
@@ -65,7 +53,6 @@ export function createPolicies({ ledger, log, clock, liveCatalog, selfApprovalFo
   });
 
   return {
-    selfApprovalForcedOff,
     asInForce,
     /** As it was written. */
     latest: () => latest.get().stored,

@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { z } from 'zod';
 import { SallyportError } from '../../contract/errors.ts';
 import type { Caller, Handlers } from '../../contract/handlers.ts';
+import { checkUnlocked } from '../../contract/locks.ts';
 import type { policyOperations } from '../../contract/operations/workspace.ts';
 import { PRESETS, type Policy, type Rule } from '../../contract/policy.ts';
 import { policyDiff, policyWarnings } from '../../formats/policy-diff.ts';
@@ -47,6 +48,7 @@ export function policyHandlers(core: Core): Handlers<typeof policyOperations> {
   function revised(changes: Revision): Policy {
     const current = policies.latest().policy;
     const policy = withRevision(current, changes);
+    if (policy.selfApproval && !current.selfApproval) checkUnlocked(core.locks, 'selfApproval');
     if (current.selfApproval && !policy.selfApproval && !core.users.hasSecondApprover()) {
       const message =
         'With self-approval off nobody could approve your cards. Add an approver first.';

@@ -7,7 +7,7 @@ import type { Person } from '../../diagnostics/person.ts';
 import { resultOf } from '../client.ts';
 import { connect } from '../connect.ts';
 import { approve, runToRest } from './approve.ts';
-import { scratchEnvironment } from './scratch.ts';
+import { scratchOptions } from './scratch.ts';
 import { signIn } from './sign-in.ts';
 import { followTurn } from './turn.ts';
 
@@ -20,9 +20,12 @@ export async function openScratchPerson(
   { show, modelEntry }: Options = {},
 ) {
   const admin = { name: 'Evaluation', passphrase: randomBytes(16).toString('hex') };
-  const env = scratchEnvironment();
-  await createWorkspace(home, { admin, preset: 'solo' }, { env });
-  const signedIn = await signIn(await connect(home, { share: false, env, modelEntry }), admin);
+  const options = scratchOptions();
+  await createWorkspace(home, { admin, preset: 'solo' }, options);
+  const signedIn = await signIn(
+    await connect(home, { share: false, ...options, modelEntry }),
+    admin,
+  );
   const { client, connection, token } = signedIn;
 
   const person: Person = {

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { cacheFolder, starterModelPath } from '../../app/workspace.ts';
+import { cacheFolder, readLocks, starterModelPath } from '../../app/workspace.ts';
 import { SallyportError } from '../../contract/errors.ts';
 import { interruption } from './interruption.ts';
 import { EXIT } from './output.ts';
@@ -25,8 +25,10 @@ export function scratchFolder(command: string): string {
   return folder;
 }
 
-/** Without the switch that forbids self-approval: a scratch workspace holds nothing real. */
-export function scratchEnvironment() {
+/** A scratch workspace holds nothing real, so one person approves. The other locks hold there too. */
+export function scratchOptions() {
   const { PATH, HOME, TMPDIR, LANG } = process.env;
-  return { PATH, HOME, TMPDIR, LANG, SALLYPORT_CACHE: cacheFolder(process.env) };
+  const env = { PATH, HOME, TMPDIR, LANG, SALLYPORT_CACHE: cacheFolder(process.env) };
+  const { selfApproval, ...locks } = readLocks(env);
+  return { env, locks };
 }

@@ -1,3 +1,4 @@
+import type { LockName } from '../../contract/locks.ts';
 import type { AuditEvent } from '../../contract/event.ts';
 import { mayApprove } from '../../formats/role-rules.ts';
 import { failAt } from '../checks.ts';
@@ -14,8 +15,13 @@ interface ActionState extends Card {
 }
 
 export interface Rules {
+  locked?: LockName[];
   policy?: EventOf<'policy.set'>;
   catalog?: string;
+}
+
+function allowsSelfApproval({ policy, locked }: Rules): boolean {
+  return policy?.selfApproval === true && !locked?.includes('selfApproval');
 }
 
 /** Follows each write from its call to its outcome. It holds only those that are unfinished. */
@@ -115,7 +121,7 @@ export function followActions(
         return void Object.assign(stateOf(event), card);
       }
       case 'action.approved':
-        approvals.checkApproval(event, cardOf(event), rules.policy?.selfApproval ?? false);
+        approvals.checkApproval(event, cardOf(event), allowsSelfApproval(rules));
         counts.approvals += 1;
         if (event.basis === 'self') counts.selfApprovals += 1;
         return;
@@ -145,5 +151,5 @@ export function followActions(
   }
 
   const inReview = () => [...open.values()].filter(({ stage }) => stage === 'in_review').length;
-  return { counts, begin, follow, isRunningApproved, inReview };
+  return { counts, begin, follow, isRunningApproved, inReview, doubts: approvals.doubts };
 }

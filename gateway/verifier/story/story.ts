@@ -7,7 +7,7 @@ import { releaseIn } from '../../formats/exposure.ts';
 import { failAt, passed, type Check } from '../checks.ts';
 import { followActions, type Rules } from './actions.ts';
 import { noteOn } from './notes.ts';
-import { followPeople, type EventOf, type SessionState } from './people.ts';
+import { followPeople, isHandover, type EventOf, type SessionState } from './people.ts';
 
 export type Story = ReturnType<typeof followStory>;
 
@@ -48,7 +48,13 @@ export function followStory(workspace: string, beginsLate: boolean) {
       case 'recovery':
         return event.actor === RECOVERY_ACTOR;
       case 'disabling':
-        return event.disabled && event.publicKey === before?.publicKey;
+        return (
+          event.disabled &&
+          event.publicKey === before?.publicKey &&
+          event.provisional === before.provisional
+        );
+      case 'owner':
+        return before !== undefined && isHandover(workspace, before, event);
       default:
         return false;
     }
@@ -84,7 +90,8 @@ export function followStory(workspace: string, beginsLate: boolean) {
       rules.policy = event;
       policyNow = policy;
     }
-    const note = noteOn(event, people.names);
+    const note = noteOn(event, people.names, rules.locked);
+    if (event.type === 'locks.set') rules.locked = event.locked;
     if (note) notes.push(`Event ${event.seq}: ${note}`);
   }
 
@@ -121,7 +128,11 @@ export function followStory(workspace: string, beginsLate: boolean) {
       ['Begun before this file’s first events, so checked only in part', outOfView],
     ] as const;
     const present = tallies.filter(([, count]) => count > 0);
-    return [...notes, ...present.map(([what, count]) => `${what}: ${counted(count, 'action')}.`)];
+    return [
+      ...notes,
+      ...actions.doubts(),
+      ...present.map(([what, count]) => `${what}: ${counted(count, 'action')}.`),
+    ];
   }
 
   return { learn, follow, checks, notes: allNotes, users: () => Object.fromEntries(people.names) };

@@ -1,4 +1,4 @@
-import { createWorkspace, forbidsSelfApproval, isWorkspace } from '../../../app/workspace.ts';
+import { createWorkspace, isWorkspace, readLocks } from '../../../app/workspace.ts';
 import { SallyportError } from '../../../contract/errors.ts';
 import { PRESETS, type Preset } from '../../../contract/policy.ts';
 import { answer, warn } from '../output.ts';
@@ -17,7 +17,7 @@ const HOW_TO_ENROL = `Self-approval is off and nobody else can approve yet. Enro
   sallyport call user.create --user ADMIN --yes --input '{"name":"NAME","roles":["approver"]}'`;
 
 function needsTwo(preset: Preset): boolean {
-  return forbidsSelfApproval(process.env) || !PRESETS[preset].selfApproval;
+  return 'selfApproval' in readLocks(process.env) || !PRESETS[preset].selfApproval;
 }
 
 async function newcomer(name: string, file: string | undefined, option?: string) {

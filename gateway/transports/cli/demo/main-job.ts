@@ -9,7 +9,7 @@ import { SAMPLE } from '../../sample-knowledgebase.ts';
 import { actionText } from '../action-text.ts';
 import { approve } from '../approve.ts';
 import { inline } from '../output.ts';
-import { scratchEnvironment } from '../scratch.ts';
+import { scratchOptions } from '../scratch.ts';
 import { signIn, type SignedIn } from '../sign-in.ts';
 import { table } from '../table.ts';
 import { followTurn } from '../turn.ts';
@@ -28,14 +28,14 @@ interface Demo extends SignedIn {
 /** Every step is the real one, and the demo fails where a step does not do what it says. */
 export async function mainJob(home: string, modelFile: string, tell: Narrator) {
   const admin = { name: 'Demo', passphrase: randomBytes(16).toString('hex') };
-  const env = scratchEnvironment();
+  const options = scratchOptions();
   async function start(): Promise<Demo> {
-    return { tell, ...(await signIn(await connect(home, { share: false, env }), admin)) };
+    return { tell, ...(await signIn(await connect(home, { share: false, ...options }), admin)) };
   }
 
   tell.say('Sallyport, on a scratch workspace. This demo plays the person; the model is real.');
   tell.step('Make a workspace, choose a model and switch the agent on');
-  await createWorkspace(home, { admin, preset: 'solo' }, { env });
+  await createWorkspace(home, { admin, preset: 'solo' }, options);
   let demo = await start();
   try {
     await change(demo, 'model.add', { path: modelFile });
