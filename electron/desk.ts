@@ -17,7 +17,13 @@ interface Outlets {
 
 /** A guest is here to decide cards. The window stays its owner's. */
 const DECISIONS = ['approval.approve', 'approval.reject', 'action.settle'];
-const GUEST_OPERATIONS = [...DECISIONS, 'user.current', 'approval.list', 'action.list'];
+const GUEST_OPERATIONS = [
+  ...DECISIONS,
+  'user.current',
+  'user.change_passphrase',
+  'approval.list',
+  'action.list',
+];
 /** Counted from their last decision, not from any input: the owner's typing must not prolong it. */
 const GUEST_IDLE_MS = 5 * 60_000;
 /** These can change the policy, and with it the idle time. */
@@ -132,6 +138,7 @@ export function createDesk(place: WorkspacePlace, { send, resetPage, notify }: O
     lock,
     reopen: () => link.reopen().finally(announce),
     supplied: link.supplied,
+    readProfile: link.readProfile,
     setUp: link.create,
     async restore({ backup, ...credentials }) {
       if (owner) throw new SallyportError('conflict', 'Sign out before you restore a backup.');

@@ -31,6 +31,11 @@ export function rotationStatement(workspace: string, before: TreeHead, signingKe
   return statement('sallyport.rotation.v1', { workspace, ...before, signingKey });
 }
 
+/** The bytes with which a user's provisional key names the one that only they can open. */
+export function handoverStatement(workspace: string, user: string, publicKey: string): Uint8Array {
+  return statement('sallyport.handover.v1', { workspace, user, publicKey });
+}
+
 /** The bytes that put a register's HMAC under the signature, for those who cannot compute it. */
 export function hmacStatement(hmac: string): Uint8Array {
   return statement('sallyport.register-hmac.v1', { hmac });
@@ -44,4 +49,9 @@ export function sealStatement(header: object, seal: object): Uint8Array {
 /** The bytes that a publisher signs: a manifest, the hash of its files, and their own key. */
 export function extensionStatement(signed: object): Uint8Array {
   return statement('sallyport.extension.v1', signed);
+}
+
+/** The bytes that whoever sets a fleet up signs. */
+export function profileStatement(profile: object): Uint8Array {
+  return statement('sallyport.profile.v1', { profile });
 }

@@ -13,7 +13,8 @@ import { useAsGuest } from '../gateway/use-action.ts';
 import { useOperation } from '../gateway/use-operation.ts';
 import { useTask } from '../gateway/use-task.ts';
 import { GrantDialog } from '../sessions/grant-dialog.tsx';
-import { GuestBar, GuestSignIn } from './guest.tsx';
+import { GuestPassphrase } from '../users/change-passphrase.tsx';
+import { endGuest, GuestBar, GuestSignIn } from './guest.tsx';
 import { useSteady } from './use-steady.ts';
 
 const GRANTABLE = grantableClasses(catalog);
@@ -56,6 +57,7 @@ export function Decision({ action, digest, leave }: Props) {
   const approve = useTask(() => submit('approval.approve', { id: action.id, digest }, { asGuest }));
   const steady = useSteady(decider && status && `${digest} ${decider.id}`);
   if (!decider || !status) return null;
+  if (decider.provisional) return asGuest && <GuestPassphrase onLeave={endGuest} />;
 
   const own = decider.name === action.owner;
   // Until a second approver exists, the first admin has to approve the card that adds one.

@@ -7,7 +7,7 @@ import { Drawer } from '../drawer/drawer.tsx';
 import { FirstRun } from '../first-run/first-run.tsx';
 import { useFirstRun } from '../first-run/steps.tsx';
 import { useOperation } from '../gateway/use-operation.ts';
-import { ChangePassphrase } from '../users/change-passphrase.tsx';
+import { ChangePassphrase, ChoosePassphrase } from '../users/change-passphrase.tsx';
 import { Banners } from './banners.tsx';
 import { useMenuCommands } from './commands.ts';
 import { StopDialog } from './emergency-stop.tsx';
@@ -20,6 +20,7 @@ import { Sidebar } from './sidebar.tsx';
 function Shell() {
   const me = useOperation('user.current', {});
   const { current } = useScreens();
+  if (me.data?.provisional) return <ChoosePassphrase />;
   return (
     <div className="shell">
       <Sidebar />

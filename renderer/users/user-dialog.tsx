@@ -38,7 +38,7 @@ export function UserDialog({ user, onClose }: { user?: User; onClose: () => void
           <div className="stack">
             <NewcomerFields value={person} onChange={setPerson} />
             <p className="field-description">
-              Let them type it themselves: it protects the key that signs in their name.
+              Give it to them in person. They replace it when they first sign in.
             </p>
           </div>
         )}

@@ -53,9 +53,10 @@ function UserActions({ user }: { user: User }) {
 const COLUMNS: Column<User>[] = [
   {
     header: 'Name',
-    cell: ({ name, disabled }) => (
+    cell: ({ name, disabled, provisional }) => (
       <>
-        <strong>{name}</strong> {disabled && <Badge>Disabled</Badge>}
+        <strong>{name}</strong> {disabled && <Badge>Disabled</Badge>}{' '}
+        {provisional && <Badge>Provisional passphrase</Badge>}
       </>
     ),
   },

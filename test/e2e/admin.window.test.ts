@@ -62,8 +62,16 @@ test('an admin adds, edits and disables a user; passphrases are changed and reco
     workspace.recoveryCode,
   );
   await w.press('Continue');
+  await w.fill({
+    'Current passphrase': 'a third thought',
+    'New passphrase': 'a thought of my own',
+    'Repeat the new passphrase': 'a thought of my own',
+  });
+  await expect(w.page.getByRole('navigation')).toBeHidden();
+  await w.look('choose-passphrase');
+  await w.press('Change');
   await expect(w.page.getByRole('navigation')).toBeVisible(SLOW);
-  await workspace.signIn({ name: ADMIN.name, passphrase: 'a third thought' });
+  await workspace.signIn({ name: ADMIN.name, passphrase: 'a thought of my own' });
 });
 
 test('an admin writes a rule, sets a legal hold, and goes back to an earlier revision', async () => {

@@ -1,11 +1,12 @@
 import { test } from 'vitest';
 import { DAY_MS } from '../../gateway/contract/limits.ts';
-import { APPROVER, movableClock } from '../support/workspace.ts';
+import { movableClock } from '../support/workspace.ts';
 import { kb, openPrepared, propertiesOf, rename } from './support/prepared.ts';
 import { expect } from './support/window.ts';
 
 test('a second approver signs in once and works the queue, card by card', async () => {
   const { w, workspace } = await openPrepared({ preset: 'strict' });
+  const bram = await workspace.addUser('Bram', ['approver']);
   const agent = await workspace.agent(kb);
   const card = w.page.getByRole('article');
   await w.goTo('Inbox');
@@ -37,10 +38,17 @@ test('a second approver signs in once and works the queue, card by card', async 
   await expect(card).toContainText('Self-approval is turned off by policy.selfApproval');
   await w.look('plan-card');
   await w.press('Approver signs in…');
-  await w.signIn(APPROVER);
+  await w.signIn(bram);
+  await w.fill({
+    'Current passphrase': bram.passphrase,
+    'New passphrase': 'tide tables and tea',
+    'Repeat the new passphrase': 'tide tables and tea',
+  });
+  await w.look('guest-passphrase');
+  await w.press('Change');
   await w.look('second-approver');
-  await w.press('Approve as second');
-  await expect(card).toContainText('Approved by second');
+  await w.press('Approve as Bram');
+  await expect(card).toContainText('Approved by Bram');
   expect((await agent.get(later.id)).status).toBe('awaiting_approval');
 
   await w.press('Next card');
@@ -48,8 +56,8 @@ test('a second approver signs in once and works the queue, card by card', async 
   await w.fill({ Reason: 'Island is right' });
   await w.press('Reject');
   await expect(card).toContainText('Island is right');
-  expect(await workspace.get(plan.id)).toMatchObject({ status: 'executed', decidedBy: 'second' });
-  expect(await workspace.get(later.id)).toMatchObject({ status: 'rejected', decidedBy: 'second' });
+  expect(await workspace.get(plan.id)).toMatchObject({ status: 'executed', decidedBy: 'Bram' });
+  expect(await workspace.get(later.id)).toMatchObject({ status: 'rejected', decidedBy: 'Bram' });
 
   await w.goTo('History');
   await expect

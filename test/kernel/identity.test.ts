@@ -4,6 +4,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { catalog } from '../../gateway/contract/catalog.ts';
 import { scope } from '../../gateway/contract/roles.ts';
 import { ADMIN, movableClock, openTestWorkspace } from '../support/workspace.ts';
+import { verify, withExports } from '../evidence/busy-shop.ts';
 import { expectRefusal, shopForTest } from './expectations.ts';
 import { KB, rename } from './shop.ts';
 
@@ -64,6 +65,52 @@ describe('signing in', () => {
     });
     expect(workspace.events().filter(({ type }) => type === 'user.set')).toHaveLength(1);
   });
+
+  test('replacing a provisional passphrase leaves nothing to the person who set it', async () => {
+    const shop = withExports(await shopForTest({ preset: 'strict' }));
+    const bram = await shop.addUser('Bram', ['approver']);
+    const impostor = await shop.signIn({ name: 'Bram', passphrase: bram.passphrase });
+    const planted = await shop.agent(KB, {}, impostor);
+    const agent = await shop.agent(KB);
+    const approveOne = async (name) =>
+      bram.approve(await agent.settled(await agent.call('branch.create', { kb: KB, name })));
+    const early = await approveOne('early');
+    expect((await bram.run('user.current')).provisional).toBe(true);
+
+    const change = (passphrase) =>
+      bram.call('user.change_passphrase', { current: bram.passphrase, passphrase });
+    await expectRefusal(change(bram.passphrase), 'invalid_input');
+    await change('only Bram knows this');
+    expect((await bram.run('user.current')).provisional).toBe(false);
+    await expectRefusal(impostor.call('user.current'), 'unauthenticated');
+    await expectRefusal(planted.call('session.current'), 'unauthenticated');
+    expect([early.status, (await approveOne('late')).status]).toEqual(['executed', 'executed']);
+    const [first, second] = shop
+      .events()
+      .filter(({ type }) => type === 'user.set')
+      .slice(-2);
+    expect(second.publicKey).not.toBe(first.publicKey);
+
+    const { seq } = shop.eventsOf(early).find(({ type }) => type === 'action.approved');
+    for (const file of [await shop.exportLog(), JSON.stringify(await shop.exportRegister(agent))]) {
+      const { verified, notes } = await verify(file, await shop.trust());
+      expect(verified).toBe(true);
+      expect(notes).toContainEqual(
+        expect.stringContaining(`Event ${seq}: Bram signed 1 approval with`),
+      );
+    }
+  });
+
+  test.each([false, true])(
+    'with a second user (%s), a recovered passphrase is provisional',
+    async (secondApprover) => {
+      const workspace = await emptyWorkspace({ secondApprover });
+      const recovered = { ...ADMIN, passphrase: 'set with the code' };
+      await workspace.as(workspace.recoveryCode).call('recovery.reset_passphrase', recovered);
+      const admin = await workspace.signIn(recovered);
+      expect((await admin.run('user.current')).provisional).toBe(secondApprover);
+    },
+  );
 
   test('guesses over HTTP do not keep a person out of the window', async () => {
     const { gateway } = await emptyWorkspace();

@@ -172,6 +172,24 @@ const FORGERIES = [
     ],
   ],
   [
+    'a user’s own new key that their provisional key did not sign',
+    'no approved card',
+    (f) => [
+      f.system(
+        {
+          type: 'user.set',
+          user: f.clerk.user,
+          roles: f.clerk.roles,
+          disabled: false,
+          publicKey: f.admin.publicKey,
+          by: 'owner',
+          handover: f.strangersSignature,
+        },
+        { actor: f.clerk.user },
+      ),
+    ],
+  ],
+  [
     'a second set-up',
     'no approved card',
     (f) => [

@@ -27,7 +27,9 @@ export type ReleaseRecord = z.infer<typeof releaseRecord>;
 
 /** Each event's own fields. A comment names what it commits to, and what is in its `names`. */
 export const kernelEvents = {
-  'workspace.created': { workspace: id, signingKey: base64 },
+  /** Names: the whole `profile`, if it was set up from one, whose signer signed `profileStatement`. */
+  'workspace.created': {
+ workspace: id, signingKey: base64, profile: z.strictObject({ signer: base64, signature: base64 }).optional() },
   /** The user's whole state after any change. Names: `user`, `groups`. */
   'user.set': {
     user: id,

@@ -17,7 +17,15 @@ export const newcomer = z.strictObject({ name: plainName, passphrase: newPassphr
 
 const roles = z.array(role).min(1).max(role.options.length);
 const groups = z.array(plainName).max(100);
-export const user = z.strictObject({ id, name: z.string(), roles, groups, disabled: z.boolean() });
+export const user = z.strictObject({
+  id,
+  name: z.string(),
+  roles,
+  groups,
+  disabled: z.boolean(),
+  /** Someone else set their passphrase, and they have not replaced it yet. */
+  provisional: z.boolean(),
+});
 
 export const session = z.strictObject({
   id,
@@ -62,7 +70,7 @@ export const userOperations = {
     result: z.strictObject({ users: z.array(user) }),
   }),
   'user.create': live({
-    summary: 'Add a user, with a signing key of their own.',
+    summary: 'Add a user, with a provisional passphrase for them to replace.',
     ...administration,
     reversible: false,
     secrets: ['passphrase'],
@@ -91,7 +99,8 @@ export const userOperations = {
     result: nothing,
   }),
   'user.change_passphrase': inPerson({
-    summary: 'Change your own passphrase, and end your other sign-ins.',
+    summary:
+      'Change your own passphrase, and end your other sign-ins. Replacing a provisional one gives you a new key.',
     system,
     roles: EVERYONE,
     exempt: true,

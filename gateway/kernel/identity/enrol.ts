@@ -17,9 +17,13 @@ export function checkNameIsFree({ users }: Core, name: string): void {
   if (holder) throw new SallyportError('conflict', `There is already a user "${holder.name}".`);
 }
 
-/** A new signing key, wrapped with the vault key under the passphrase. */
-export function freshKeys({ vault }: Core, userId: string, passphrase: Stretched) {
-  const signingKey = newSigningKey();
+/** A signing key, by default a new one, wrapped with the vault key under the passphrase. */
+export function freshKeys(
+  { vault }: Core,
+  userId: string,
+  passphrase: Stretched,
+  signingKey = newSigningKey(),
+) {
   const keyring = sealKeyring(passphrase, userId, { vaultKey: vault.key(), signingKey });
   return { publicKey: publicKeyOf(signingKey), keyring };
 }
@@ -29,14 +33,23 @@ interface Newcomer {
   roles: Role[];
   groups?: string[];
   passphrase: Stretched;
+  provisional?: boolean;
 }
 
 /** Inside a commit. */
 export function enrol(core: Core, newcomer: Newcomer, change: UserChange): User {
-  const { name, roles, groups = [], passphrase } = newcomer;
+  const { name, roles, groups = [], passphrase, provisional = false } = newcomer;
   checkNameIsFree(core, name);
   const id = randomId('usr');
-  const user = { id, name, roles, groups, disabled: false, ...freshKeys(core, id, passphrase) };
+  const user = {
+    id,
+    name,
+    roles,
+    groups,
+    disabled: false,
+    provisional,
+    ...freshKeys(core, id, passphrase),
+  };
   core.users.save(user, change);
   if (core.users.hasSecondApprover()) core.settings.set('inSetup', false);
   return user;

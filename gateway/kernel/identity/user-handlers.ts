@@ -6,7 +6,8 @@ import type { userOperations } from '../../contract/operations/identity.ts';
 import type { Role } from '../../contract/roles.ts';
 import { mayApprove } from '../../formats/role-rules.ts';
 import type { Core } from '../core.ts';
-import { sealKeyring, stretch, type Stretched } from '../secrets/keyring.ts';
+import { stretch, type Stretched } from '../secrets/keyring.ts';
+import { changePassphrase } from './change-passphrase.ts';
 import { checkNameIsFree, enrol, freshKeys, issueRecoveryCode } from './enrol.ts';
 import type { User } from './users.ts';
 
@@ -17,7 +18,7 @@ function rightsOf({ roles, groups, disabled }: User): Rights {
 }
 
 function shown(user: User) {
-  return { id: user.id, name: user.name, ...rightsOf(user) };
+  return { id: user.id, name: user.name, ...rightsOf(user), provisional: user.provisional };
 }
 
 function rightsDiff(name: string, before: Rights | undefined, after: Rights): DiffEntry[] {
@@ -95,13 +96,16 @@ export function userHandlers(core: Core): Handlers<typeof userOperations> {
           description: `Add the user ${name}, as ${roles.join(', ')}.`,
           diff: rightsDiff(name, undefined, rights),
           warnings: mayApprove(rights)
-            ? [`${name} will be able to approve changes. Only they should know their passphrase.`]
+            ? [
+                `${name} will be able to approve changes. Until they replace this passphrase, whoever knows it can sign as them, and evidence flags their approvals.`,
+              ]
             : [],
         };
       },
       apply({ name, roles, groups }, { actor, actionId }, passphrase: Stretched) {
         const by = core.actions.get(actionId)?.approval?.basis === 'setup' ? 'setup' : undefined;
-        enrol(core, { name, roles, groups, passphrase }, { actor, action: actionId, by });
+        const newcomer = { name, roles, groups, passphrase, provisional: true };
+        enrol(core, newcomer, { actor, action: actionId, by });
         return { user: name };
       },
     },
@@ -132,25 +136,8 @@ export function userHandlers(core: Core): Handlers<typeof userOperations> {
       return {};
     },
 
-    async 'user.change_passphrase'({ current, passphrase }, caller) {
-      const { id, name, keyring: opened } = users.named(caller.user.name);
-      const keys = await core.checkPassphrase(users.get(id), current);
-      const keyring = sealKeyring(await stretched(passphrase), id, keys);
-      await ledger.commit(() => {
-        const user = users.named(name);
-        if (user.keyring.sealed !== opened.sealed) {
-          throw new SallyportError('conflict', 'Your passphrase was changed meanwhile.');
-        }
-        users.store({ ...user, keyring });
-        log.append({
-          event: { type: 'user.passphrase_changed' },
-          actor: id,
-          action: caller.actionId,
-        });
-      });
-      signIns.end((signIn) => signIn.userId === id && signIn.id !== caller.signIn);
-      return {};
-    },
+    'user.change_passphrase': (input, caller) =>
+      changePassphrase(core, input, caller).then(() => ({})),
 
     'user.sign_out'(_, caller) {
       signIns.end(({ id }) => id === caller.signIn);
@@ -161,7 +148,9 @@ export function userHandlers(core: Core): Handlers<typeof userOperations> {
       withRecoveryCode('reset_passphrase', passphrase, caller, (key) => {
         const user = users.named(name);
         const change = { actor: caller.actor, action: caller.actionId, by: 'recovery' } as const;
-        users.save({ ...user, ...freshKeys(core, user.id, key) }, change);
+        // The code does not say who holds it, so only a lone user is known to have typed their own.
+        const provisional = users.all().length > 1;
+        users.save({ ...user, ...freshKeys(core, user.id, key), provisional }, change);
         ledger.afterCommit(() => core.inBackground(cutOff(user, caller.actor)));
       }),
 
@@ -171,7 +160,7 @@ export function userHandlers(core: Core): Handlers<typeof userOperations> {
           throw new SallyportError('conflict', 'A card can be approved here: use user.create.');
         }
         const change = { actor: caller.actor, action: caller.actionId, by: 'recovery' } as const;
-        enrol(core, { name, roles: ['approver'], passphrase: key }, change);
+        enrol(core, { name, roles: ['approver'], passphrase: key, provisional: true }, change);
       }),
   };
 }

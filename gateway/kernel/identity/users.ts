@@ -12,6 +12,8 @@ export interface User extends Person {
   disabled: boolean;
   publicKey: string;
   keyring: Keyring;
+  /** Someone else set the passphrase, and so could sign with this key. */
+  provisional: boolean;
 }
 
 /** Who changed a user, and under which action or exception. */
@@ -19,20 +21,21 @@ export interface UserChange {
   actor: string;
   action?: string;
   by?: Extract<EventBody, { type: 'user.set' }>['by'];
+  /** The user's old key's signature of their new one. */
+  handover?: string;
 }
 
-type Row = Record<'id' | 'name' | 'roles' | 'groups' | 'publicKey' | 'keyring', string> & {
-  disabled: number;
-};
+type Row = Record<'id' | 'name' | 'roles' | 'groups' | 'publicKey' | 'keyring', string> &
+  Record<'disabled' | 'provisional', number>;
 
 export type Users = ReturnType<typeof createUsers>;
 
 export function createUsers({ db, ...ledger }: Ledger, log: AuditLog) {
   const selectAll = db.prepare<[], Row>(
-    `SELECT id, name, roles, groups, disabled, public_key AS publicKey, keyring
+    `SELECT id, name, roles, groups, disabled, public_key AS publicKey, keyring, provisional
      FROM users ORDER BY folded_name`,
   );
-  const upsert = db.prepare('INSERT OR REPLACE INTO users VALUES (?, ?, ?, ?, ?, ?, ?, ?)');
+  const upsert = db.prepare('INSERT OR REPLACE INTO users VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)');
   const byId = ledger.cached(() => new Map(selectAll.all().map((row) => [row.id, fromRow(row)])));
   /** Disabled in memory, whether or not the ledger could record it yet. */
   const barred = new Set<string>();
@@ -44,6 +47,7 @@ export function createUsers({ db, ...ledger }: Ledger, log: AuditLog) {
       groups: JSON.parse(row.groups) as string[],
       disabled: row.disabled === 1 || barred.has(row.id),
       keyring: JSON.parse(row.keyring) as Keyring,
+      provisional: row.provisional === 1,
     };
   }
 
@@ -52,9 +56,10 @@ export function createUsers({ db, ...ledger }: Ledger, log: AuditLog) {
 
   /** Inside a commit. For a change that an auditor need not see, such as a rewrapped keyring. */
   function store(user: User): void {
-    const { id, name, roles, groups, disabled, publicKey, keyring } = user;
+    const { id, name, roles, groups, disabled, publicKey, keyring, provisional } = user;
     const lists = [JSON.stringify(roles), JSON.stringify(groups)];
-    upsert.run(id, name, fold(name), ...lists, +disabled, publicKey, JSON.stringify(keyring));
+    const keys = [publicKey, JSON.stringify(keyring), +provisional];
+    upsert.run(id, name, fold(name), ...lists, +disabled, ...keys);
     byId.drop();
   }
 
@@ -75,12 +80,13 @@ export function createUsers({ db, ...ledger }: Ledger, log: AuditLog) {
       byId.drop();
     },
     /** Inside a commit. */
-    save(user: User, { actor, action, by }: UserChange): void {
+    save(user: User, { actor, action, by, handover }: UserChange): void {
       store(user);
       ledger.afterCommit(() => barred.delete(user.id) && byId.drop());
       const { id, name, roles, groups, disabled, publicKey } = user;
+      const key = { publicKey, provisional: user.provisional || undefined, handover };
       log.append({
-        event: { type: 'user.set', user: id, roles, disabled, publicKey, by },
+        event: { type: 'user.set', user: id, roles, disabled, ...key, by },
         actor,
         action,
         names: { user: name, groups },

@@ -13,7 +13,8 @@ CREATE TABLE users (
   groups TEXT NOT NULL,
   disabled INTEGER NOT NULL,
   public_key TEXT NOT NULL,
-  keyring TEXT NOT NULL
+  keyring TEXT NOT NULL,
+  provisional INTEGER NOT NULL
 ) STRICT;
 
 -- By route and user id; the empty id counts every name that is not a user's.

@@ -29,9 +29,17 @@ export interface Stretched {
   key: Buffer;
 }
 
+/** Keyboards and systems differ in how they compose accents (NIST SP 800-63B, 5.1.1.2). */
+function normalised(passphrase: string): string {
+  return passphrase.normalize('NFKC');
+}
+
+export function isSamePassphrase(one: string, other: string): boolean {
+  return normalised(one) === normalised(other);
+}
+
 function stretchAs({ N, r, p, salt }: Stretching, passphrase: string): Promise<Buffer> {
-  // Keyboards and systems differ in how they compose accents (NIST SP 800-63B, 5.1.1.2).
-  const typed = passphrase.normalize('NFKC');
+  const typed = normalised(passphrase);
   const options = { N, r, p, maxmem: 256 * N * r };
   return new Promise((resolve, reject) => {
     scrypt(typed, Buffer.from(salt, 'base64'), KEY_BYTES, options, (error, key) =>

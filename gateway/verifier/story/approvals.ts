@@ -1,3 +1,4 @@
+import { counted } from '../../formats/describe-event.ts';
 import { isSignedBy } from '../../formats/keys.ts';
 import { mayApprove } from '../../formats/role-rules.ts';
 import { approvalStatement, grantStatement } from '../../formats/statements.ts';
@@ -15,6 +16,8 @@ export type Approvals = ReturnType<typeof followApprovals>;
 
 export function followApprovals(workspace: string, people: People) {
   const grants = new Map<string, { session?: string; usesLeft: number }>();
+  /** By user: what was signed with a provisional key. */
+  const doubtful = new Map<string, { first: number; count: number }>();
 
   function checkSigner(
     { seq, actor, signature }: EventOf<'action.approved' | 'grant.given'>,
@@ -25,9 +28,18 @@ export function followApprovals(workspace: string, people: People) {
     if (!isSignedBy(user.publicKey, statement, signature)) {
       failAt('approvals', seq, "is not signed with its approver's own key.");
     }
+    if (!user.provisional) return;
+    const { first = seq, count = 0 } = doubtful.get(actor) ?? {};
+    doubtful.set(actor, { first, count: count + 1 });
   }
 
   return {
+    doubts: () =>
+      [...doubtful].map(
+        ([user, { first, count }]) =>
+          `Event ${first}: ${people.names.get(user)} signed ${counted(count, 'approval')} with a key whose passphrase someone else had set. That person could have signed in their place.`,
+      ),
+
     checkApproval(event: EventOf<'action.approved'>, card: Card, selfApproval: boolean): void {
       const { seq, action = '', digest, basis, actor } = event;
       if (digest !== card.digest) failAt('approvals', seq, 'approves a card that was not parked.');

@@ -2,6 +2,8 @@ import type { AuditEvent } from '../../contract/event.ts';
 import { agentActor, RECOVERY_ACTOR, SYSTEM_ACTOR } from '../../contract/names.ts';
 import type { NamedEvent } from '../../formats/evidence-files.ts';
 import { nameIn } from '../../formats/exposure.ts';
+import { isSignedBy } from '../../formats/keys.ts';
+import { handoverStatement } from '../../formats/statements.ts';
 import { failAt } from '../checks.ts';
 
 export type EventOf<Type> = Extract<AuditEvent, { type: Type }>;
@@ -12,6 +14,19 @@ export interface SessionState {
   agent: string;
   next: number;
   closed: boolean;
+}
+
+/** Whether a user replaced their own provisional key, and changed nothing else. */
+export function isHandover(
+  workspace: string,
+  before: EventOf<'user.set'>,
+  after: EventOf<'user.set'>,
+): boolean {
+  const { actor, user, publicKey, handover = '' } = after;
+  const hasSameRights =
+    after.disabled === before.disabled && after.roles.join() === before.roles.join();
+  if (!before.provisional || actor !== user || !hasSameRights) return false;
+  return isSignedBy(before.publicKey, handoverStatement(workspace, user, publicKey), handover);
 }
 
 export type People = ReturnType<typeof followPeople>;

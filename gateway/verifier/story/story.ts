@@ -8,6 +8,7 @@ import { failAt, passed, type Check } from '../checks.ts';
 import { followActions, type Rules } from './actions.ts';
 import { noteOn } from './notes.ts';
 import { followPeople, isHandover, type EventOf, type SessionState } from './people.ts';
+import { checkFirstPolicy, foundingProfile } from './profile.ts';
 
 export type Story = ReturnType<typeof followStory>;
 
@@ -19,6 +20,7 @@ export function followStory(workspace: string, beginsLate: boolean) {
   const notes: string[] = [];
   let calls = 0;
   let restoredAt: number | undefined;
+  let profile: ReturnType<typeof foundingProfile>;
   let policyNow: JsonObject | undefined;
 
   function checkCall(event: EventOf<'call'>, session: SessionState | undefined): void {
@@ -80,6 +82,10 @@ export function followStory(workspace: string, beginsLate: boolean) {
   function learn(named: NamedEvent): void {
     const { event, names } = named;
     people.learn(named);
+    if (event.type === 'workspace.created') {
+      profile = foundingProfile(event, names?.profile);
+      if (profile) notes.push(`Event ${event.seq}: ${profile.note}`);
+    }
     if (event.type === 'catalog.set') rules.catalog = event.hash;
     if (event.type === 'policy.set') {
       const { policy, salt } = names ?? {};
@@ -87,6 +93,7 @@ export function followStory(workspace: string, beginsLate: boolean) {
       if (!agrees || digestOf({ policy, salt }) !== event.hash) {
         failAt('rules', event.seq, 'does not match the policy that is disclosed beside it.');
       }
+      if (profile && event.revision === 1) checkFirstPolicy(event.seq, profile, policy);
       rules.policy = event;
       policyNow = policy;
     }
