@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { ENTRIES } from '../gateway/app/entries.ts';
 import type { GatewayOptions } from '../gateway/app/gateway.ts';
 import { isWorkspace } from '../gateway/app/home.ts';
@@ -24,7 +23,8 @@ export function openWorkspaceLink({ home, options }: WorkspacePlace, onLost: () 
 
   async function open() {
     try {
-      const connection = await (await loadTransport()).connect(home, { ...options, share: true });
+      const staying = { ...options, share: true, hostsListener: true };
+      const connection = await (await loadTransport()).connect(home, staying);
       const mine = opened;
       void connection.lost.then(() => {
         if (opened !== mine) return;
@@ -63,13 +63,17 @@ export function openWorkspaceLink({ home, options }: WorkspacePlace, onLost: () 
   }
 
   async function supplied() {
-    const starter = (await loadWorkspace()).starterModelPath(options.env);
+    const model = (await loadWorkspace()).suppliedModel(options.env);
     const cli = { command: options.node ?? 'node', args: [ENTRIES.cli] };
-    return { cli, sample: SAMPLE, starterModel: existsSync(starter) ? starter : undefined };
+    return { cli, sample: SAMPLE, model };
   }
 
   async function create(setUp: RequestInput<'setUp'>) {
     return (await loadWorkspace()).createWorkspace(home, setUp, options);
+  }
+
+  async function readProfile(choice: RequestInput<'readProfile'>) {
+    return (await (await import('../gateway/app/profiles.ts')).openProfile(choice)).profile;
   }
 
   async function restore(backup: string, credentials: Credentials) {
@@ -82,5 +86,15 @@ export function openWorkspaceLink({ home, options }: WorkspacePlace, onLost: () 
     return (await loadWorkspace()).realPathOutside(home, file);
   }
 
-  return { connection, reopen, close, standing, supplied, create, restore, outsideWorkspace };
+  return {
+    connection,
+    reopen,
+    close,
+    standing,
+    supplied,
+    create,
+    readProfile,
+    restore,
+    outsideWorkspace,
+  };
 }

@@ -1,6 +1,7 @@
 import { chmodSync, mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { parseInput, SallyportError } from '../contract/errors.ts';
+import type { ProfileChoice } from '../contract/profile.ts';
 import { fingerprintOf } from '../formats/keys.ts';
 import { founding, type Founding } from '../kernel/control/found-workspace.ts';
 import { moveDurably } from './durable-files.ts';
@@ -8,9 +9,10 @@ import { isWorkspace, LEDGER_FILE } from './home.ts';
 import { openKernel, type GatewayOptions } from './open-kernel.ts';
 import { takeOwnership } from './ownership.ts';
 
-export { cacheFolder, starterModelPath } from '../drawer/starter-model-path.ts';
+export { cacheFolder } from '../drawer/starter-model-path.ts';
 export { realPathOutside } from '../kernel/gate/paths.ts';
 export { defaultHome, isWorkspace } from './home.ts';
+export { suppliedModel } from './installation.ts';
 export { readLocks } from './read-locks.ts';
 export { restoreWorkspace } from './restore.ts';
 
@@ -21,8 +23,13 @@ function checkIsFree(home: string): void {
 }
 
 /** The ledger gets its name last, so a crash leaves a whole workspace or none. */
-export async function createWorkspace(home: string, given: Founding, options: GatewayOptions = {}) {
+export async function createWorkspace(
+  home: string,
+  { profile: choice, ...given }: Founding & { profile?: ProfileChoice },
+  options: GatewayOptions = {},
+) {
   const parsed = parseInput(founding, given, 'The new workspace');
+  const profile = choice && (await (await import('./profiles.ts')).openProfile(choice));
   checkIsFree(home);
   try {
     mkdirSync(home, { recursive: true, mode: 0o700 });
@@ -41,7 +48,7 @@ export async function createWorkspace(home: string, given: Founding, options: Ga
     checkIsFree(home);
     discard();
     const { kernel, close } = openKernel(home, options, UNFINISHED_LEDGER);
-    const { recoveryCode, signingKey } = await kernel.found(parsed).finally(close);
+    const { recoveryCode, signingKey } = await kernel.found(parsed, profile).finally(close);
     chmodSync(unfinished, 0o600);
     moveDurably(unfinished, path.join(home, LEDGER_FILE));
     return { recoveryCode, fingerprint: fingerprintOf(signingKey) };

@@ -7,6 +7,7 @@ import { filePath, id, nothing, plainName } from './names.ts';
 import type { Notice } from './notice.ts';
 import { loginInput, newcomer } from './operations/identity.ts';
 import { preset } from './policy.ts';
+import { profileChoice, type Profile } from './profile.ts';
 
 const fileDialog = z.strictObject({
   title: z.string(),
@@ -22,7 +23,13 @@ export const windowRequests = {
   /** Tries again to open a workspace that was unavailable. */
   reopen: nothing,
   supplied: nothing,
-  setUp: z.strictObject({ admin: newcomer, approver: newcomer.optional(), preset }),
+  readProfile: profileChoice,
+  setUp: z.strictObject({
+    admin: newcomer,
+    approver: newcomer.optional(),
+    preset: preset.optional(),
+    profile: profileChoice.optional(),
+  }),
   restore: loginInput.extend({ backup: filePath }),
   recover: z.strictObject({ recoveryCode: z.string().max(200), proposal }),
   signIn: loginInput,
@@ -64,11 +71,12 @@ export interface WindowAnswers {
   state: WindowState;
   /** What came with this installation. */
   supplied: {
-    starterModel?: string;
+    model?: { path: string; isStarter: boolean };
     /** How another program starts this installation's CLI. */
     cli: { command: string; args: string[] };
     sample: { kb: string; folder: string; requests: readonly string[] };
   };
+  readProfile: Profile;
   setUp: { recoveryCode: string; fingerprint: string };
   reopen: void;
   restore: void;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { cell } from './json.ts';
-import { count, filePath, plainName } from './names.ts';
+import { count, digest, filePath, plainName } from './names.ts';
 
 /** A dotted path into the input. `*` stands for each item of a list, as in `changes.*.kind`. */
 const argument = z.string().min(1).max(200);
@@ -59,6 +59,8 @@ export const policy = z.strictObject({
   rules: z.array(rule).max(500),
   /** The only folders from which an agent may import. */
   intakeFolders: z.array(filePath).max(50),
+  /** The SHA-256 of each model that may be used. With none listed, any may. */
+  modelHashes: z.array(digest).max(50),
   cardLifetimeDays: days,
   idleLockMinutes: z.int().min(1).max(1440),
   auditRetentionDays: days,
@@ -75,6 +77,7 @@ const solo: Policy = {
   allowListFor: 'nobody',
   rules: [],
   intakeFolders: [],
+  modelHashes: [],
   cardLifetimeDays: 7,
   idleLockMinutes: 15,
   auditRetentionDays: 365,

@@ -2,7 +2,7 @@ import { isPending } from '../contract/action.ts';
 import { SallyportError } from '../contract/errors.ts';
 import type { Caller, Handlers } from '../contract/handlers.ts';
 import type { Turn } from '../contract/model-pipe.ts';
-import type { Assistant, conversationOperations } from '../contract/operations/drawer.ts';
+import type { conversationOperations } from '../contract/operations/drawer.ts';
 import { OPERATORS, scope } from '../contract/roles.ts';
 import { holdsAny } from '../formats/role-rules.ts';
 import { checkAgentIsOn } from './agent-switch.ts';
@@ -13,7 +13,6 @@ import { runTurn, writeEntry, type TurnParts } from './run-turn.ts';
 
 interface Parts extends TurnParts {
   registry: Registry;
-  published: (key: { kb: string; name: string }) => Assistant;
 }
 
 /** The drawer's open sessions, and the order of their turns. */
@@ -127,9 +126,9 @@ export function createConversations(parts: Parts) {
           'The agent is still at work. Wait for it, or stop it.',
         );
       }
-      registry.named(session.model.name);
+      registry.checkListed(registry.named(session.model.name));
       parts.usage.checkRoom(id, session.model);
-      const assistant = name === undefined ? undefined : parts.published({ kb: session.kb, name });
+      const assistant = name === undefined ? undefined : parts.offered({ kb: session.kb, name });
       session.tools = { mode: assistant?.mode ?? mode, assistant };
       const written = writeEntry(parts, session, { type: 'message', text });
       queueTurn(session, () => written.then(() => ({ message: text })));

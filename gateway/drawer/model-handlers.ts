@@ -63,6 +63,7 @@ export function modelHandlers(parts: Parts): Handlers<typeof modelOperations> {
       },
       state: defaultName,
       preview(_, model: StoredModel) {
+        registry.checkListed(model);
         if (registry.all().some(({ name }) => name === model.name)) {
           throw new SallyportError(
             'conflict',

@@ -18,7 +18,7 @@ export function checkAllowed(id: string | undefined, location: string): void {
 export type Registry = ReturnType<typeof createRegistry>;
 
 /** Its writes run inside a commit. */
-export function createRegistry({ ledger: { db }, log }: Kernel) {
+export function createRegistry({ ledger: { db }, log, policy }: Kernel) {
   const selectAll = db.prepare<[], { record: string; isDefault: number }>(
     'SELECT record, is_default AS isDefault FROM models ORDER BY rowid',
   );
@@ -52,6 +52,13 @@ export function createRegistry({ ledger: { db }, log }: Kernel) {
     throw new SallyportError('model_unavailable', `There is no model to use. ${next}`);
   }
 
+  function checkListed({ name, sha256 }: StoredModel): void {
+    const { modelHashes } = policy();
+    if (modelHashes.length === 0 || modelHashes.includes(sha256)) return;
+    const problem = `The policy allows only the models that it lists, and not "${name}"`;
+    throw new SallyportError('denied', `${problem}, whose SHA-256 is ${sha256}.`);
+  }
+
   async function hashOf(file: ModelFile): Promise<string> {
     const sha256 = hashes.get(file.stamp) ?? (await hashModelFile(file));
     hashes.set(file.stamp, sha256);
@@ -71,8 +78,10 @@ export function createRegistry({ ledger: { db }, log }: Kernel) {
     all,
     named,
     hashOf,
+    checkListed,
     add(model: StoredModel, caller: Caller): void {
       checkAllowed(model.name, model.path);
+      checkListed(model);
       insert.run(model.name, JSON.stringify(model));
       record(model, 'added', caller);
     },
@@ -89,6 +98,7 @@ export function createRegistry({ ledger: { db }, log }: Kernel) {
     },
     /** The model's file, unless it is no longer the one that was approved. */
     async verify(model: StoredModel): Promise<ModelFile> {
+      checkListed(model);
       const refuse = (why: string) => {
         const next = `Put the approved file back, or revoke "${model.name}" and add it again.`;
         throw new SallyportError('model_unavailable', `${why} ${next}`);

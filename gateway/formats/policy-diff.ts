@@ -8,6 +8,7 @@ const SETTING_NAMES: Record<Exclude<keyof Policy, 'rules'>, string> = {
   preApprovals: 'Pre-approvals',
   allowListFor: 'Allow list applies to',
   intakeFolders: 'Intake folders',
+  modelHashes: 'Models are limited to',
   cardLifetimeDays: 'Days until a card expires',
   idleLockMinutes: 'Minutes until the window locks',
   auditRetentionDays: 'Days that audit bodies are kept',
@@ -42,6 +43,10 @@ export function policyWarnings(before: Policy, after: Policy): string[] {
     after[key] < before[key];
   const warnings: [boolean, string][] = [
     [after.selfApproval && !before.selfApproval, 'One person will be able to approve alone.'],
+    [
+      before.modelHashes.length > 0 && after.modelHashes.length === 0,
+      'Any model may then be added.',
+    ],
     [before.legalHold && !after.legalHold, 'Retention will delete again at its next daily sweep.'],
     [
       shortens('auditRetentionDays') || shortens('transcriptRetentionDays'),

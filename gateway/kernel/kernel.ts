@@ -9,8 +9,9 @@ import { grantHandlers } from './approval/grant-handlers.ts';
 import { watchClock } from './control/clock-watch.ts';
 import { controlHandlers } from './control/control-handlers.ts';
 import { foundWorkspace } from './control/found-workspace.ts';
+import { createListenerSwitch } from './control/listener-switch.ts';
 import { openEpoch, type Replaced } from './control/open-epoch.ts';
-import { sweep, type RetentionTask } from './control/sweep.ts';
+import { deleteOldActions, sweep, type RetentionTask } from './control/sweep.ts';
 import { createCore, type Core, type KernelOptions } from './core.ts';
 import { fetchAction, submit } from './gate/submit.ts';
 import { checkKeyIsLive, identify } from './identity/identify.ts';
@@ -48,10 +49,12 @@ export function createKernel(options: KernelOptions) {
   });
   const retentionTasks: RetentionTask[] = [
     ({ auditBeforeMs }) => evidence.prune(auditBeforeMs),
+    () => deleteOldActions(core, evidence.prunedBefore()),
     ({ transcriptsBeforeMs }) => evidence.forgetPassages(transcriptsBeforeMs),
   ];
   core.eraseListeners.push(evidence.erase);
   const checkClock = watchClock(core);
+  const listenerSwitch = createListenerSwitch(core, options.listen);
   let sweeper: NodeJS.Timeout | undefined;
 
   function signCheckpoint(): void {
@@ -63,11 +66,12 @@ export function createKernel(options: KernelOptions) {
     return sweep(core, retentionTasks);
   }
 
-  /** Nothing dispatches before the first sign-in. */
+  /** Nothing dispatches or listens before the first sign-in. */
   function startOnce(): void {
     if (sweeper || lifecycle.isClosing()) return;
     sweeper = setInterval(() => inBackground(sweepNow()), GATE_LIMITS.sweepSeconds * 1000).unref();
     inBackground(sweepNow());
+    inBackground(listenerSwitch.follow());
   }
 
   function identified(credential: string) {
@@ -114,6 +118,7 @@ export function createKernel(options: KernelOptions) {
       ...grantHandlers(core),
       ...policyHandlers(core),
       ...controlHandlers(core),
+      ...listenerSwitch.handlers,
       ...evidence.handlers,
     },
     publish: (notice: Notice) => core.notices.publish(notice),
@@ -124,7 +129,10 @@ export function createKernel(options: KernelOptions) {
     },
     /** Those that may yet run, or that wait for a person to say whether they did. */
     openActionIds: core.actions.openIds,
+    openActions: () => core.actions.openIds().map((id) => core.actions.required(id)),
     statusOf: (action: string) => core.actions.required(action).status,
+    /** False once retention has deleted it. */
+    hasAction: (action: string) => core.actions.get(action) !== undefined,
     policy: () => core.policies.inForce(),
     asInForce: core.policies.asInForce,
     isStopped: () => settings.get().stopped,
@@ -153,7 +161,7 @@ export function createKernel(options: KernelOptions) {
     onPolicyReview: (review: Core['reviewPolicy']) => void (core.reviewPolicy = review),
     sweep: () => admit(sweepNow),
     whileWritesPause: core.runs.whilePaused,
-    found: (founding: Parameters<typeof foundWorkspace>[1]) => foundWorkspace(core, founding),
+    found: foundWorkspace.bind(null, core),
 
     /** For a restored ledger, in place of `login`, so that none of its jobs is started. */
     async openEpoch(credentials: unknown, replaced: Replaced | undefined): Promise<void> {
@@ -165,6 +173,7 @@ export function createKernel(options: KernelOptions) {
     async close(): Promise<void> {
       lifecycle.beginClosing();
       clearInterval(sweeper);
+      inBackground(listenerSwitch.follow());
       core.runs.interrupt({ by: 'shutdown' });
       core.actions.endWatches();
       await lifecycle.drained();

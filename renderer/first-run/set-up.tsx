@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import type { WindowAnswers } from '../../gateway/contract/bridge.ts';
-import type { Preset } from '../../gateway/contract/policy.ts';
+import { PRESETS, type Preset } from '../../gateway/contract/policy.ts';
 import { Button } from '../components/button.tsx';
 import { Copyable } from '../components/copyable.tsx';
 import { RadioGroup } from '../components/fields.tsx';
@@ -11,6 +11,7 @@ import { Porch } from '../entrance/porch.tsx';
 import { request } from '../gateway/bridge.ts';
 import { useWindowState } from '../gateway/window-state.ts';
 import { PRESET_OPTIONS } from '../policy/preset-options.ts';
+import { ProfileDialog, ProfileFacts, type ChosenProfile } from './profile.tsx';
 import { goToStep, Steps } from './steps.tsx';
 
 /** The steps of the first run that come before anyone is signed in. */
@@ -21,11 +22,15 @@ export function SetUp({ onBack }: { onBack: () => void }) {
   const [preset, setPreset] = useState<Preset>('solo');
   const [approver, setApprover] = useState(NOBODY);
   const [made, setMade] = useState<WindowAnswers['setUp']>();
-  const needsApprover = preset === 'strict' || forcedOff;
+  const [chosen, setChosen] = useState<ChosenProfile>();
+  const [isChoosing, setChoosing] = useState(false);
+  const { selfApproval } = chosen?.profile.policy ?? PRESETS[preset];
+  const needsApprover = !selfApproval || forcedOff;
 
   async function create() {
     const second = needsApprover ? tidied(approver) : undefined;
-    setMade(await request('setUp', { admin: tidied(admin), approver: second, preset }));
+    const start = chosen ? { profile: chosen.choice } : { preset };
+    setMade(await request('setUp', { admin: tidied(admin), approver: second, ...start }));
   }
 
   function enter() {
@@ -53,19 +58,31 @@ export function SetUp({ onBack }: { onBack: () => void }) {
         lead={<Steps current="Approvals" />}
         title="Who approves changes?"
         description="An admin can change this later."
+        footer={
+          <Button
+            variant="link"
+            onPress={() => (chosen ? setChosen(undefined) : setChoosing(true))}
+          >
+            {chosen ? 'Do without the profile' : 'Use a signed profile…'}
+          </Button>
+        }
       >
         <TaskForm
           submitLabel="Create the workspace"
           onSubmit={create}
           otherActions={<Button onPress={() => setNamed(false)}>Back</Button>}
         >
-          <RadioGroup
-            label="Preset"
-            hideLabel
-            options={PRESET_OPTIONS}
-            value={preset}
-            onChange={setPreset}
-          />
+          {chosen ? (
+            <ProfileFacts {...chosen} />
+          ) : (
+            <RadioGroup
+              label="Preset"
+              hideLabel
+              options={PRESET_OPTIONS}
+              value={preset}
+              onChange={setPreset}
+            />
+          )}
           {needsApprover && (
             <>
               <p>
@@ -80,6 +97,7 @@ export function SetUp({ onBack }: { onBack: () => void }) {
             </>
           )}
         </TaskForm>
+        {isChoosing && <ProfileDialog onChosen={setChosen} onClose={() => setChoosing(false)} />}
       </Porch>
     );
   }

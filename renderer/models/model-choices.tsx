@@ -4,7 +4,7 @@ import { useSupplied } from '../gateway/use-supplied.ts';
 import { addModel, pickAndAddModel } from './add-model.ts';
 
 export function ModelChoices({ onAdded }: { onAdded?: () => void }) {
-  const starter = useSupplied()?.starterModel;
+  const supplied = useSupplied()?.model;
   const choices: TaskChoice[] = [
     {
       icon: FileBox,
@@ -13,12 +13,16 @@ export function ModelChoices({ onAdded }: { onAdded?: () => void }) {
       task: pickAndAddModel,
     },
   ];
-  if (starter) {
+  if (supplied) {
     choices.push({
       icon: Cpu,
-      title: 'Use the starter model',
-      description: 'Very small. Enough to try Sallyport, not for real work.',
-      task: () => addModel(starter),
+      title: supplied.isStarter
+        ? 'Use the starter model'
+        : 'Use the model that came with Sallyport',
+      description: supplied.isStarter
+        ? 'Very small. Enough to try Sallyport, not for real work.'
+        : supplied.path,
+      task: () => addModel(supplied.path),
     });
   }
   return <TaskChoices choices={choices} onDone={onAdded} />;

@@ -3,6 +3,7 @@ import { type Policy, PRESETS } from '../../gateway/contract/policy.ts';
 import { Button } from '../components/button.tsx';
 import { Chips } from '../components/chips.tsx';
 import { Checkbox, NumberField, type Option, Select } from '../components/fields.tsx';
+import { LinesField } from '../components/lines-field.tsx';
 import { Section } from '../components/screen.tsx';
 import { TaskButton } from '../components/task-button.tsx';
 import { pickPath } from '../gateway/files.ts';
@@ -102,6 +103,13 @@ export function PolicyForm({
             Add a folder…
           </TaskButton>
         </div>
+      </Section>
+      <Section title="Models" description="With none listed, an admin may add any model.">
+        <LinesField
+          label="SHA-256 of each model that may be used, one to a line"
+          initial={policy.modelHashes}
+          onChange={(hashes) => change({ modelHashes: hashes.map((hash) => hash.toLowerCase()) })}
+        />
       </Section>
       <Section
         title="Retention"

@@ -13,6 +13,7 @@ import { useWindowState } from '../gateway/window-state.ts';
 import { LocksSection } from '../locks/locks-section.tsx';
 import { goTo } from '../shell/navigation.ts';
 import { formatCount } from '../text/format.ts';
+import { ProfileSection } from './profile-section.tsx';
 
 async function backUp() {
   const suggestedName = `sallyport-backup-${new Date().toISOString().slice(0, 10)}`;
@@ -34,6 +35,7 @@ export function WorkspaceScreen() {
         {({ workspace }) => <Facts facts={{ Folder: home, Id: <code>{workspace}</code> }} />}
       </Loaded>
       <LocksSection />
+      <ProfileSection />
       <Section
         title="Backup"
         description="A copy of everything, at one position in the audit log. The data in it is not encrypted, so keep it on an encrypted disk."

@@ -10,6 +10,7 @@ export async function verifiedLog(workspace, trust = {}) {
   const file = path.join(workspace.folder, `${randomUUID()}.jsonl`);
   await workspace.run('audit.export', { path: file });
   const keys = parsePublicKeys((await workspace.run('keys.export')).publicKey, 'the key');
-  const { verified, checks } = await verifyEvidence(createReadStream(file), { keys, ...trust });
-  assert(verified, JSON.stringify(checks.find(({ ok }) => !ok)));
+  const report = await verifyEvidence(createReadStream(file), { keys, ...trust });
+  assert(report.verified, JSON.stringify(report.checks.find(({ ok }) => !ok)));
+  return report;
 }

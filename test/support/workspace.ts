@@ -51,13 +51,14 @@ function callerOn(workspace, credential) {
 export async function openTestWorkspace({
   preset = 'solo',
   secondApprover = preset === 'strict',
+  profile = undefined,
   ...given
 } = {}) {
   const folder = mkdtempSync(path.join(given.parent ?? tmpdir(), 'sallyport-test-'));
   const home = path.join(folder, 'home');
   const options = { env: {}, scryptCost: 16, ...given };
   const approver = secondApprover ? APPROVER : undefined;
-  const created = await createWorkspace(home, { admin: ADMIN, approver, preset }, options);
+  const created = await createWorkspace(home, { admin: ADMIN, approver, preset, profile }, options);
 
   const workspace = {
     ...created,

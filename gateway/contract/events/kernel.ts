@@ -29,7 +29,10 @@ export type ReleaseRecord = z.infer<typeof releaseRecord>;
 export const kernelEvents = {
   /** Names: the whole `profile`, if it was set up from one, whose signer signed `profileStatement`. */
   'workspace.created': {
- workspace: id, signingKey: base64, profile: z.strictObject({ signer: base64, signature: base64 }).optional() },
+    workspace: id,
+    signingKey: base64,
+    profile: z.strictObject({ signer: base64, signature: base64 }).optional(),
+  },
   /** The user's whole state after any change. Names: `user`, `groups`. */
   'user.set': {
     user: id,
@@ -53,6 +56,8 @@ export const kernelEvents = {
   /** All that the machine locks off, from here on. Names: each lock's source. */
   'locks.set': { locked: z.array(lockName) },
   'agent.set': { enabled: z.boolean() },
+  /** The desktop app's HTTP listener. With no port it is off. */
+  'listener.set': { port: count.optional() },
   /** Names: `owner`, `kb`, and `model` or `client`. */
   'session.opened': {
     owner: id,

@@ -4,7 +4,8 @@ import { locks } from '../locks.ts';
 import { count, digest, filePath, id, instant, note, nothing, plainName } from '../names.ts';
 import { inPerson, live, read } from '../operation.ts';
 import { policy, preset } from '../policy.ts';
-import { ADMINS, EVERYONE } from '../roles.ts';
+import { profile } from '../profile.ts';
+import { ADMINS, AUDITORS, EVERYONE } from '../roles.ts';
 
 const system = 'workspace';
 const administration = { system, roles: ADMINS, administration: true } as const;
@@ -60,6 +61,16 @@ export const controlOperations = {
       idleLockMinutes: count,
       waiting: count,
       inManualReview: count,
+    }),
+  }),
+  'workspace.profile': read({
+    summary:
+      "The signed profile that the workspace was set up from: its signer's fingerprint and its people.",
+    system,
+    roles: AUDITORS,
+    input: nothing,
+    result: z.strictObject({
+      profile: profile.omit({ policy: true }).extend({ signer: digest }).optional(),
     }),
   }),
   'agent.enable': live({

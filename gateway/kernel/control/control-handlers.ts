@@ -45,6 +45,8 @@ export function controlHandlers(core: Core): Handlers<typeof controlOperations> 
       };
     },
 
+    'workspace.profile': () => ({ profile: settings.get().profile }),
+
     'agent.enable': {
       state: () => settings.get().agentEnabled,
       preview: () => ({

@@ -9,6 +9,7 @@ import type { Core } from '../core.ts';
 import { stretch, type Stretched } from '../secrets/keyring.ts';
 import { changePassphrase } from './change-passphrase.ts';
 import { checkNameIsFree, enrol, freshKeys, issueRecoveryCode } from './enrol.ts';
+import { departures } from './listed-people.ts';
 import type { User } from './users.ts';
 
 type Rights = { roles: Role[]; groups: string[]; disabled: boolean };
@@ -95,11 +96,14 @@ export function userHandlers(core: Core): Handlers<typeof userOperations> {
         return {
           description: `Add the user ${name}, as ${roles.join(', ')}.`,
           diff: rightsDiff(name, undefined, rights),
-          warnings: mayApprove(rights)
-            ? [
-                `${name} will be able to approve changes. Until they replace this passphrase, whoever knows it can sign as them, and evidence flags their approvals.`,
-              ]
-            : [],
+          warnings: [
+            ...(mayApprove(rights)
+              ? [
+                  `${name} will be able to approve changes. Until they replace this passphrase, whoever knows it can sign as them, and evidence flags their approvals.`,
+                ]
+              : []),
+            ...departures(core.settings.get().profile, { name, roles, groups }),
+          ],
         };
       },
       apply({ name, roles, groups }, { actor, actionId }, passphrase: Stretched) {
@@ -116,7 +120,8 @@ export function userHandlers(core: Core): Handlers<typeof userOperations> {
         const after = updated(input);
         const diff = rightsDiff(after.name, users.named(input.name), after);
         if (diff.length === 0) throw new SallyportError('invalid_input', 'That changes nothing.');
-        return { description: `Change what ${after.name} may do.`, diff };
+        const warnings = after.disabled ? [] : departures(core.settings.get().profile, after);
+        return { description: `Change what ${after.name} may do.`, diff, warnings };
       },
       apply(input, caller) {
         const user = updated(input);

@@ -1,3 +1,4 @@
+import type { Profile } from '../../contract/profile.ts';
 import type { Ledger } from './ledger.ts';
 
 const DEFAULTS = {
@@ -7,11 +8,14 @@ const DEFAULTS = {
   catalogHash: '',
   /** The machine's locks as they were last logged. */
   locks: '{}',
+  /** What the workspace was set up from. */
+  profile: undefined as (Pick<Profile, 'name' | 'people'> & { signer: string }) | undefined,
   epoch: 0,
   stopped: false,
   /** How many times the stop has been put on. */
   stops: 0,
   agentEnabled: false,
+  listenerPort: null as number | null,
   /** Nothing has been approved yet, so the first admin may still enrol a second approver alone. */
   inSetup: false,
   clockUnconfirmed: false,

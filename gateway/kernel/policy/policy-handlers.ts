@@ -1,10 +1,12 @@
 import path from 'node:path';
 import type { z } from 'zod';
+import type { Catalog } from '../../contract/catalog.ts';
 import { SallyportError } from '../../contract/errors.ts';
 import type { Caller, Handlers } from '../../contract/handlers.ts';
 import { checkUnlocked } from '../../contract/locks.ts';
 import type { policyOperations } from '../../contract/operations/workspace.ts';
 import { PRESETS, type Policy, type Rule } from '../../contract/policy.ts';
+import { digestOf } from '../../formats/digest.ts';
 import { policyDiff, policyWarnings } from '../../formats/policy-diff.ts';
 import { isoTime } from '../clock.ts';
 import type { Core } from '../core.ts';
@@ -14,22 +16,46 @@ import { unmetRules } from './unmet-rules.ts';
 
 type Revision = z.output<(typeof policyOperations)['policy.set']['input']>;
 
-/** A misspelt name in a deny rule would deny nothing, and nobody would notice. */
-export function checkRules({ catalog }: Pick<Core, 'catalog'>, rules: Rule[]): void {
-  const systems = new Set<string>([...catalog.values()].flatMap(systemsOf));
+/** Who a rule is for, and what it does to them, may change. What it names and asks was checked. */
+function withoutChecked(rules: Rule[], checked: Rule[]): Rule[] {
+  const subjectOf = ({ systems, operations, when }: Rule) =>
+    digestOf({ systems, operations, when });
+  const known = new Set(checked.map(subjectOf));
+  return rules.filter((rule) => !known.has(subjectOf(rule)));
+}
+
+/**
+ * A misspelt name in a deny rule would deny nothing, and nobody would notice. A rule that was
+ * `checked` before may name a tool that has since gone, and applies again if that comes back.
+ */
+export function checkRules(
+  { catalog }: Pick<Core, 'catalog'>,
+  rules: Rule[],
+  checked: Rule[] = [],
+): void {
+  const fresh = new Set(withoutChecked(rules, checked));
+  const systems = new Set(['connector', ...[...catalog.values()].flatMap(systemsOf)]);
   const isOperation = (pattern: string) =>
     [...catalog.keys()].some((name) => matchesOperation(pattern, name));
-  for (const [index, { name, ...rule }] of rules.entries()) {
+  for (const [index, rule] of rules.entries()) {
+    const { name } = rule;
     const unknown =
       rule.systems?.find((system) => !systems.has(system)) ??
       rule.operations?.find((pattern) => !isOperation(pattern));
-    if (unknown !== undefined) {
+    if (unknown !== undefined && fresh.has(rule)) {
       throw new SallyportError('invalid_input', `Rule "${name}": the catalog has no ${unknown}.`);
     }
     if (rules.findIndex((other) => other.name === name) < index) {
       throw new SallyportError('invalid_input', `Two rules are named "${name}".`);
     }
   }
+}
+
+/** For a policy that does not come by a card. */
+export function checkRulesCanHold(policy: Policy, catalog: Catalog): void {
+  checkRules({ catalog }, policy.rules);
+  const [unmet] = unmetRules(compilePolicy(policy, catalog), catalog);
+  if (unmet) throw new SallyportError('invalid_input', unmet);
 }
 
 export function withRevision(current: Policy, { preset, ...changes }: Revision): Policy {
@@ -54,10 +80,11 @@ export function policyHandlers(core: Core): Handlers<typeof policyOperations> {
         'With self-approval off nobody could approve your cards. Add an approver first.';
       throw new SallyportError('conflict', message);
     }
-    checkRules(core, changes.rules ?? []);
-    const [unmet] = changes.rules
-      ? unmetRules(compilePolicy(policy, core.catalog), core.catalog)
-      : [];
+    const given = changes.rules ?? [];
+    const checked = policies.history().flatMap((earlier) => earlier.policy.rules);
+    checkRules(core, given, checked);
+    const fresh = compilePolicy({ ...policy, rules: withoutChecked(given, checked) }, core.catalog);
+    const [unmet] = unmetRules(fresh, core.catalog);
     if (unmet) throw new SallyportError('invalid_input', unmet);
     return { ...policy, intakeFolders: policy.intakeFolders.map(intakeFolder) };
   }

@@ -134,6 +134,11 @@ export function createProgram(): Command {
         .choices(['solo', 'strict'])
         .default('solo'),
     )
+    .addOption(
+      new Option('--profile <file>', "start from a fleet's signed profile").conflicts('preset'),
+    )
+    .option('--profile-key <file>', "the public key of the profile's signer")
+    .option('--profile-fingerprint <hex>', "or that key's fingerprint")
     .option('--approver <name>', 'also enrol a second person who can approve')
     .option('--approver-passphrase-file <file>', "read that person's passphrase from a file")
     .action(lazily(() => import('./commands/init.ts')));
@@ -217,6 +222,17 @@ export function createProgram(): Command {
     .argument('<folder>', 'the folder that holds SHA256SUMS')
     .requiredOption('--key <file>', "the publisher's public key")
     .action(lazily(() => import('./commands/release-verify.ts')));
+
+  program
+    .command('profile')
+    .description('make a profile for a fleet')
+    .command('sign')
+    .description('sign a policy and a list of people, for init --profile; needs no workspace')
+    .argument('<source>', 'a YAML or JSON file with name, policy and people')
+    .requiredOption('--key <file>', 'your Ed25519 private key')
+    .requiredOption('--out <file>', 'the new file to write')
+    .option('--model <files...>', 'allow only these GGUF files, by their hashes')
+    .action(lazily(() => import('./commands/profile-sign.ts')));
 
   program
     .command('extension')

@@ -1,19 +1,19 @@
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { cacheFolder, readLocks, starterModelPath } from '../../app/workspace.ts';
+import { cacheFolder, readLocks, suppliedModel } from '../../app/workspace.ts';
 import { SallyportError } from '../../contract/errors.ts';
 import { interruption } from './interruption.ts';
 import { EXIT } from './output.ts';
 
-/** The file that `--model` names, or else the starter model. */
+/** The file that `--model` names, or else the supplied model. */
 export function chosenModel(named: string | undefined): string {
   if (named !== undefined) return path.resolve(named);
-  const file = starterModelPath(process.env);
-  if (fs.existsSync(file)) return file;
+  const supplied = suppliedModel(process.env);
+  if (supplied) return supplied.path;
   throw new SallyportError(
     'invalid_input',
-    `There is no starter model at ${file}. Name a GGUF file with --model FILE.`,
+    'There is no starter model here. Name a GGUF file with --model FILE.',
   );
 }
 
