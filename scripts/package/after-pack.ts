@@ -19,6 +19,9 @@ export default function afterPack({ packager, appOutDir }: AfterPackContext): vo
   const modules = path.join(packager.getResourcesDir(appOutDir), 'app/node_modules');
   const gpu = process.env.SALLYPORT_PACKAGE_GPU;
   const engines = [PLATFORM, `${PLATFORM}-metal`, `${PLATFORM}-${gpu}`, `${PLATFORM}-${gpu}-ext`];
+  if (gpu && !fs.existsSync(path.join(modules, `@node-llama-cpp/${PLATFORM}-${gpu}`))) {
+    throw new Error(`npm has installed no ${gpu} build of the model engine for ${PLATFORM}.`);
+  }
   keepOnly(path.join(modules, '@node-llama-cpp'), (name) => engines.includes(name));
   keepOnly(
     path.join(modules, 'better-sqlite3/prebuilds'),

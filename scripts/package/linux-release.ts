@@ -1,3 +1,4 @@
+import type { KeyObject } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import packageJson from '../../package.json' with { type: 'json' };
@@ -6,6 +7,7 @@ import { runStep } from '../setup/child.js';
 import type { ElectronRuntime } from '../setup/electron-runtime.ts';
 import { billOfMaterials, componentsIn, licenceTexts, type Component } from './components.ts';
 import { makeDeb } from './deb.ts';
+import { signRelease } from './sign-release.ts';
 
 /** The `node` package keeps the binary alone, so its licence comes from where the binary did. */
 async function nodeLicence(): Promise<string> {
@@ -27,7 +29,7 @@ async function runtimes({ folder, version }: ElectronRuntime): Promise<Component
 export async function makeLinuxRelease(
   unpacked: string,
   release: string,
-  { electron, gpu }: { electron: ElectronRuntime; gpu?: string },
+  { electron, gpu, key }: { electron: ElectronRuntime; gpu?: string; key?: KeyObject },
 ): Promise<void> {
   const { name, version } = packageJson;
   const components = [...(await runtimes(electron)), ...componentsIn(`${unpacked}/resources/app`)];
@@ -41,6 +43,8 @@ export async function makeLinuxRelease(
   for (const [file, text] of Object.entries(notes)) {
     for (const folder of [unpacked, release]) fs.writeFileSync(path.join(folder, file), text);
   }
+  // The installed files have a manifest of their own, which `sallyport doctor` checks.
+  await signRelease(unpacked, key);
 
   const root = path.join(path.dirname(unpacked), 'root');
   fs.mkdirSync(path.join(root, 'opt'), { recursive: true });

@@ -1,7 +1,12 @@
 import { createPrivateKey, sign, type KeyObject } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { MANIFEST, sha256OfFile, SIGNATURE } from '../../gateway/transports/release-manifest.ts';
+import {
+  filesUnder,
+  MANIFEST,
+  sha256OfFile,
+  SIGNATURE,
+} from '../../gateway/diagnostics/release-manifest.ts';
 import { ROOT } from '../setup/checkout.js';
 
 export function publisherKey(file: string): KeyObject {
@@ -16,7 +21,7 @@ export function publisherKey(file: string): KeyObject {
 /** Lists every file in the folder with its hash, and signs that list if there is a key. */
 export async function signRelease(folder: string, key: KeyObject | undefined): Promise<void> {
   let manifest = '';
-  for (const name of fs.readdirSync(folder).sort()) {
+  for (const name of filesUnder(folder)) {
     manifest += `${await sha256OfFile(path.join(folder, name))}  ${name}\n`;
   }
   fs.writeFileSync(path.join(folder, MANIFEST), manifest);

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'electron-builder';
+import { findModelFile } from '../../gateway/drawer/model-file.ts';
 import { buildAfresh } from '../build/ensure-built.ts';
 import { OFFLINE_VERIFIER } from '../build/offline-verifier.ts';
 import { makeLinuxRelease } from '../package/linux-release.ts';
@@ -19,16 +20,17 @@ const OPTIONS = {
 
 export async function run(args: string[]): Promise<void> {
   const { dir, key, model, gpu, out } = parseArgs({ args, options: OPTIONS }).values;
-  const usersPath = (file: string) =>
-    fs.realpathSync(path.resolve(process.env.INIT_CWD ?? '', file));
+  const usersPath = (file: string) => path.resolve(process.env.INIT_CWD ?? '', file);
   if (gpu && gpu !== 'cuda' && gpu !== 'vulkan') throw new Error('--gpu is cuda or vulkan.');
   const signingKey = key === undefined ? undefined : publisherKey(usersPath(key));
-  const extraResources = model
-    ? [{ from: usersPath(model), to: `models/${path.basename(model)}` }]
-    : [];
+  const parts = model === undefined ? [] : (await findModelFile(usersPath(model))).parts;
+  const extraResources = parts.map((part) => ({
+    from: fs.realpathSync(part),
+    to: `models/${path.basename(part)}`,
+  }));
 
   const dist = out === undefined ? path.join(ROOT, 'dist') : usersPath(out);
-  if (out !== undefined && fs.readdirSync(dist).length > 0)
+  if (out !== undefined && fs.existsSync(dist) && fs.readdirSync(dist).length > 0)
     throw new Error(`${dist} is not empty.`);
 
   const electron = ensureElectron();
@@ -46,11 +48,12 @@ export async function run(args: string[]): Promise<void> {
   if (!electron.official) {
     console.error(`This is a test build: its Electron ${electron.version} is from conda-forge.`);
   }
-  if (dir || process.platform !== 'linux') return;
+  if (process.platform !== 'linux') return;
 
   const unpacked = process.arch === 'x64' ? 'linux-unpacked' : `linux-${process.arch}-unpacked`;
+  if (dir) return signRelease(path.join(dist, unpacked), signingKey);
   const release = path.join(dist, 'release');
-  await makeLinuxRelease(path.join(dist, unpacked), release, { electron, gpu });
+  await makeLinuxRelease(path.join(dist, unpacked), release, { electron, gpu, key: signingKey });
   fs.copyFileSync(
     path.join(OUT, 'renderer', OFFLINE_VERIFIER),
     path.join(release, OFFLINE_VERIFIER),

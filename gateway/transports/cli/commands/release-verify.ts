@@ -1,4 +1,4 @@
-import { checkRelease } from '../../release-manifest.ts';
+import { checkRelease } from '../../../diagnostics/release-manifest.ts';
 import { answer, EXIT, inline } from '../output.ts';
 import type { GlobalOptions } from '../program.ts';
 import { aligned } from '../table.ts';

@@ -1,4 +1,4 @@
-import { createHash, createPublicKey, verify, type KeyObject } from 'node:crypto';
+import { createHash, createPublicKey, verify } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { SallyportError, toErrorBody } from '../contract/errors.ts';
@@ -19,6 +19,15 @@ export async function sha256OfFile(file: string): Promise<string> {
   return hash.digest('hex');
 }
 
+/** Everything in a folder, at any depth, that is not itself a folder. */
+export function filesUnder(folder: string): string[] {
+  return fs
+    .readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => !entry.isDirectory())
+    .map((entry) => path.relative(folder, path.join(entry.parentPath, entry.name)))
+    .sort();
+}
+
 function readable<Value>(what: string, read: () => Value): Value {
   try {
     return read();
@@ -28,7 +37,14 @@ function readable<Value>(what: string, read: () => Value): Value {
   }
 }
 
-function checkSignature(folder: string, manifest: Buffer, key: KeyObject): ReleaseCheck {
+export function readManifest(folder: string) {
+  const bytes = readable('the manifest', () => fs.readFileSync(path.join(folder, MANIFEST)));
+  const lines = bytes.toString().matchAll(/^([0-9a-f]{64}) {2}(.+)$/gm);
+  return { bytes, hashes: new Map([...lines].map(([, hash = '', name = '']) => [name, hash])) };
+}
+
+export function checkSignature(folder: string, manifest: Buffer, keyFile: string): ReleaseCheck {
+  const key = readable(`the key ${keyFile}`, () => createPublicKey(fs.readFileSync(keyFile)));
   const file = path.join(folder, SIGNATURE);
   if (!fs.existsSync(file)) return { name: SIGNATURE, ok: false, detail: 'the file is missing' };
   const ok =
@@ -49,13 +65,10 @@ async function checkFile(folder: string, name: string, expected?: string): Promi
  * admin carries one installer and not all.
  */
 export async function checkRelease(folder: string, keyFile: string): Promise<ReleaseCheck[]> {
-  const key = readable(`the key ${keyFile}`, () => createPublicKey(fs.readFileSync(keyFile)));
-  const manifest = readable('the manifest', () => fs.readFileSync(path.join(folder, MANIFEST)));
-  const signature = checkSignature(folder, manifest, key);
+  const { bytes, hashes } = readManifest(folder);
+  const signature = checkSignature(folder, bytes, keyFile);
   if (!signature.ok) return [signature];
 
-  const lines = manifest.toString().matchAll(/^([0-9a-f]{64}) {2}(.+)$/gm);
-  const hashes = new Map([...lines].map(([, hash, name]) => [name, hash]));
   const others = [MANIFEST, SIGNATURE].map((name) => path.resolve(folder, name));
   others.push(path.resolve(keyFile));
   const names = fs
