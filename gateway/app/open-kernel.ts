@@ -10,7 +10,7 @@ import { openLedgerFile } from './ledger-file.ts';
 import { readLocks } from './read-locks.ts';
 
 export interface GatewayOptions extends Partial<
-  Pick<KernelOptions, 'locks' | 'clock' | 'scryptCost' | 'timing' | 'catalog'>
+  Pick<KernelOptions, 'locks' | 'clock' | 'scryptCost' | 'timing' | 'catalog' | 'listen'>
 > {
   env?: Record<string, string | undefined>;
   /** Plain Node, for the child processes. Electron's own binary will not do. */

@@ -13,6 +13,7 @@ import { evidenceOperations } from './operations/evidence.ts';
 import { extensionOperations } from './operations/extensions.ts';
 import { sessionOperations, userOperations } from './operations/identity.ts';
 import { knowledgeOperations } from './operations/knowledge.ts';
+import { listenerOperations } from './operations/listener.ts';
 import { backupOperations, controlOperations, policyOperations } from './operations/workspace.ts';
 
 /** Everything that anyone can do. Every transport, tool list and reference derives from this. */
@@ -27,6 +28,7 @@ export const operations = {
   ...policyOperations,
   ...analysisOperations,
   ...controlOperations,
+  ...listenerOperations,
   ...backupOperations,
   ...connectorOperations,
   ...extensionOperations,

@@ -22,3 +22,9 @@ export interface Connection {
   subscribe(token: string, listener: (notice: Notice) => void): Promise<() => void>;
   close(): Promise<void>;
 }
+
+/** The HTTP API, served on loopback. */
+export interface Listener {
+  url: string;
+  close(): Promise<void>;
+}

@@ -42,6 +42,9 @@ export const DRAWER_LIMITS = {
   leastContextTokens: 8192,
   replyTokens: 400,
   inputTokens: 1024,
+  thoughtTokens: 512,
+  /** The most of one full prompt that a transcript keeps. It fits a line of the pipe. */
+  storedPromptChars: 160_000,
   contextItems: 20,
   extractedProperties: 50,
   /** A model that nobody uses gives its memory back. */
@@ -65,6 +68,9 @@ export const TRANSPORT_LIMITS = {
   /** Far above any call that the gate accepts, so that the gate is the one to refuse it. */
   attachLineChars: 16_777_216,
   passphraseFileBytes: 8192,
+  /** The ports below are root's. */
+  lowestPort: 1024,
+  highestPort: 65_535,
   /** Clients time out after 60 s. */
   mcpWaitSeconds: 50,
 } as const;
@@ -138,6 +144,8 @@ export const EVIDENCE_LIMITS = {
   documentBytes: 400 * 1024 * 1024,
   /** The longest key file or auditor's book. */
   bookBytes: 64 * 1024 * 1024,
+  /** How many entries the verifier folds together at most. */
+  runEvents: 4096,
   timelineEvents: 5000,
   pageEvents: 500,
   /** How many events a filtered list looks through before it lets other work run. */
@@ -194,6 +202,17 @@ export const SAVED_LIMITS = {
   lockWaitMs: 500,
   alertsPerPage: 1000,
   definitionsFileBytes: 32 * MB,
+} as const;
+
+export const RETRIEVER_LIMITS = {
+  batchPassages: 50,
+  /** How many items of one answer are looked at. */
+  items: 10_000,
+  /** After this a search answers without the retriever, which goes on with its work. */
+  waitMs: 10 * SECOND_MS,
+  /** One that has failed is not started again for this long. */
+  restMs: 10 * SECOND_MS,
+  processes: 6,
 } as const;
 
 export const CONNECTOR_LIMITS = {

@@ -85,6 +85,8 @@ export function describeEvent({ event, names }: NamedEvent): string {
     }
     case 'agent.set':
       return `Switched the agent ${event.enabled ? 'on' : 'off'}`;
+    case 'listener.set':
+      return `Switched the HTTP listener ${event.port ? `on, at port ${event.port}` : 'off'}`;
     case 'stop.set':
       return `${event.stopped ? 'Set' : 'Lifted'} the emergency stop`;
     case 'epoch.opened':

@@ -5,6 +5,7 @@ import type { Review } from '../contract/handlers.ts';
 import type { Cell } from '../contract/json.ts';
 import type { Labels } from '../contract/labels.ts';
 import { GATE_LIMITS } from '../contract/limits.ts';
+import type { Listener } from '../contract/connection.ts';
 import type { Locks } from '../contract/locks.ts';
 import type { System } from '../contract/operation.ts';
 import type { Policy } from '../contract/policy.ts';
@@ -45,6 +46,8 @@ export interface KernelOptions {
   knowledge: KnowledgeSystem;
   clock: Clock;
   locks: Locks;
+  /** Opens the HTTP listener, if an admin has switched it on. Only the desktop app gives this. */
+  listen?: (port: number) => Promise<Listener>;
   scryptCost?: number;
   timing?: Partial<Timing>;
 }
@@ -114,7 +117,7 @@ export function createCore(options: KernelOptions, lifecycle: Lifecycle): Core {
     pins: createCatalogPins(liveCatalog),
     rates: createRateCounter(clock, policies.inForce),
     grants: createGrants({ ledger, log, settings, users, sessions }),
-    actions: createActions(ledger, vault, notices),
+    actions: createActions(ledger, log, vault, notices),
     runs: createRuns(),
     handlers: createWorkspaceHandlers(),
     actuators: {

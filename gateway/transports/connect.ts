@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { GatewayOptions } from '../app/gateway.ts';
+import type { Connection } from '../contract/connection.ts';
 import { SallyportError } from '../contract/errors.ts';
 import { TRANSPORT_LIMITS } from '../contract/limits.ts';
 import { attach, type WorkspaceConnection } from './attach/client.ts';
@@ -10,6 +11,8 @@ export type { WorkspaceConnection };
 export type ConnectOptions = GatewayOptions & {
   /** Let other processes attach. Only for an owner that stays, since they lose it when it ends. */
   share: boolean;
+  /** As the owner, serve HTTP whenever an admin has the listener switched on. */
+  hostsListener?: boolean;
   lockWaitMs?: number;
 };
 
@@ -34,7 +37,9 @@ export async function connect(home: string, options: ConnectOptions): Promise<Wo
 async function own(home: string, options: ConnectOptions): Promise<WorkspaceConnection> {
   // Loaded late, so that a command that attaches never pays for it.
   const app = await import('../app/gateway.ts');
-  const gateway = app.openGateway(home, options);
+  const listen = async (port: number) => (await import('./http/listener.ts')).listen(gateway, port);
+  const hosted = options.hostsListener ? { listen } : {};
+  const gateway: Connection = app.openGateway(home, { ...options, ...hosted });
   let stopSharing: (() => void) | undefined;
   try {
     if (options.share) stopSharing = await serveAttachSocket(home, gateway);

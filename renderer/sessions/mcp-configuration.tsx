@@ -1,19 +1,28 @@
 import { Copyable } from '../components/copyable.tsx';
+import { useOperation } from '../gateway/use-operation.ts';
 import { useSupplied } from '../gateway/use-supplied.ts';
 import { useWindowState } from '../gateway/window-state.ts';
+
+const configuration = (sallyport: object) => JSON.stringify({ mcpServers: { sallyport } }, null, 2);
 
 /** What to paste into an MCP client, so that it reaches this workspace with this key. */
 export function McpConfiguration({ sessionKey }: { sessionKey: string }) {
   const cli = useSupplied()?.cli;
   const home = useWindowState((state) => state.window?.home);
+  const url = useOperation('listener.status', {}).data?.url;
   if (!cli) return null;
   const env = { SALLYPORT_HOME: home, SALLYPORT_KEY: sessionKey };
-  const sallyport = { command: cli.command, args: [...cli.args, 'mcp'], env };
+  const headers = { Authorization: `Bearer ${sessionKey}` };
   return (
     <>
       <Copyable label="Configuration for an MCP client">
-        {JSON.stringify({ mcpServers: { sallyport } }, null, 2)}
+        {configuration({ command: cli.command, args: [...cli.args, 'mcp'], env })}
       </Copyable>
+      {url && (
+        <Copyable label="Or, over HTTP">
+          {configuration({ type: 'http', url: `${url}/mcp`, headers })}
+        </Copyable>
+      )}
       <p className="muted">The client can connect while Sallyport is open and signed in.</p>
     </>
   );

@@ -9,10 +9,11 @@ import { call } from '../gateway/call.ts';
 import { usePages } from '../gateway/use-pages.ts';
 import { formatBriefly } from '../text/format.ts';
 import { isLive, nameOf, type Session } from './describe.ts';
+import { ListenerSwitch } from './listener-switch.tsx';
 import { NewKeyDialog } from './new-key-dialog.tsx';
 import { SessionDetail } from './session-detail.tsx';
 
-function Sessions({ sessions, onLoadMore }: { sessions: Session[]; onLoadMore?: () => void }) {
+function Sessions({ sessions, onScrolledTo }: { sessions: Session[]; onScrolledTo?: (index: number) => void }) {
   const [chosen, setChosen] = useState<string>();
   const shown = sessions.find(({ id }) => id === chosen) ?? sessions[0];
   if (!shown) {
@@ -34,7 +35,7 @@ function Sessions({ sessions, onLoadMore }: { sessions: Session[]; onLoadMore?: 
           rowHeightPx={60}
           selected={shown.id}
           onSelect={setChosen}
-          onLoadMore={onLoadMore}
+          onScrolledTo={onScrolledTo}
           textOf={nameOf}
         >
           {(session) => (
@@ -63,15 +64,18 @@ export function SessionsScreen() {
     ['session.list'],
     async (page) => (await call('session.list', page)).sessions,
   );
-  const newKey = (
-    <Button icon={Plus} onPress={() => setMinting(true)}>
-      New key…
-    </Button>
+  const actions = (
+    <>
+      <ListenerSwitch />
+      <Button icon={Plus} onPress={() => setMinting(true)}>
+        New key…
+      </Button>
+    </>
   );
   return (
-    <Screen fill title="Sessions" actions={newKey}>
+    <Screen fill title="Sessions" actions={actions}>
       <Loaded query={pages}>
-        {(sessions) => <Sessions sessions={sessions} onLoadMore={pages.loadMore} />}
+        {(sessions) => <Sessions sessions={sessions} onScrolledTo={pages.scrolledTo} />}
       </Loaded>
       {minting && <NewKeyDialog onClose={() => setMinting(false)} />}
     </Screen>

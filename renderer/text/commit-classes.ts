@@ -15,6 +15,7 @@ const NAMES = new Map([
   ['source_purge', 'Erasure of a source'],
   ['action_undo', 'Undo'],
   ['agent_enable', 'Switching the agent on'],
+  ['listener_enable', 'Switching the HTTP listener on'],
   ['stop_lift', 'Lifting the emergency stop'],
 ]);
 

@@ -1,10 +1,11 @@
-import { Client } from '@modelcontextprotocol/client';
+import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { onTestFinished, test } from 'vitest';
+import { freePort } from '../support/free-port.ts';
 import { kb, openPrepared } from './support/prepared.ts';
 import { expect } from './support/window.ts';
 
-test('the configuration that the window shows connects an MCP client to its inbox', async () => {
+test('the configurations that the window shows connect MCP clients, on stdio and over HTTP', async () => {
   const { w } = await openPrepared();
   await w.goTo('Sessions');
   await w.press('New key…');
@@ -24,4 +25,34 @@ test('the configuration that the window shows connects an MCP client to its inbo
   expect(parked.structuredContent.status).toBe('awaiting_approval');
   await w.goTo('Inbox');
   await expect(w.page.getByText('Rename Cars on Vessels to Autos.').first()).toBeVisible();
+
+  const port = await freePort();
+  await w.goTo('Sessions');
+  await w.press('HTTP listener: off…');
+  await w.fill({ Port: String(port) });
+  await w.look('listener-off');
+  await w.press('Switch it on…');
+  await w.approveCard();
+  await expect(w.page.getByLabel('It is listening at')).toHaveText(`http://127.0.0.1:${port}`);
+  await w.look('listener-on');
+  await w.press('Close');
+  await w.press('New key…');
+  await w.fill({ Name: 'Over HTTP' });
+  await w.press('Make the key');
+  const overHttp = await w.page.getByLabel('Or, over HTTP').textContent();
+  await w.look('mcp-configuration-http');
+  await w.press('Done');
+
+  const { url, headers } = JSON.parse(overHttp).mcpServers.sallyport;
+  const second = new Client({ name: 'test', version: '1' });
+  await second.connect(
+    new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } }),
+  );
+  onTestFinished(() => second.close());
+  const read = () => second.callTool({ name: 'ontology_get', arguments: { kb } });
+  expect((await read()).structuredContent.status).toBe('executed');
+  await w.press('HTTP listener: on…');
+  await w.press('Switch it off');
+  await expect(w.page.getByText('It is off.')).toBeVisible();
+  await expect(read()).rejects.toThrow();
 });

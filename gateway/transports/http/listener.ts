@@ -1,18 +1,14 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import type { Connection } from '../../contract/connection.ts';
+import type { Connection, Listener } from '../../contract/connection.ts';
 import { ERROR_STATUS, SallyportError, toErrorBody, toRefusal } from '../../contract/errors.ts';
 import type { mcpEndpoint } from '../mcp/http-endpoint.ts';
 import { refuseOtherSites } from './request.ts';
-import { route, type Answer } from './routes.ts';
+import { respond, type Answer } from './respond.ts';
+import { route } from './routes.ts';
 
 const LOOPBACK = '127.0.0.1';
-
-export interface Listener {
-  url: string;
-  close(): Promise<void>;
-}
 
 /** Serves the HTTP API on loopback. Port 0 picks a free one. */
 export async function listen(gateway: Connection, port: number): Promise<Listener> {
@@ -59,16 +55,4 @@ function refuse(error: unknown): Answer {
   const body = toRefusal(error);
   const status = ERROR_STATUS[body.error.code];
   return { status, body, headers: status === 401 ? { 'www-authenticate': 'Bearer' } : undefined };
-}
-
-function respond(response: ServerResponse, { status, body, headers }: Answer): void {
-  const text = JSON.stringify(body);
-  response.writeHead(status, {
-    'content-type': 'application/json',
-    'content-length': Buffer.byteLength(text),
-    'cache-control': 'no-store',
-    'x-content-type-options': 'nosniff',
-    ...headers,
-  });
-  response.end(text);
 }

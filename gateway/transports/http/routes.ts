@@ -3,12 +3,7 @@ import { isPending, type Proposal } from '../../contract/action.ts';
 import type { Connection } from '../../contract/connection.ts';
 import { SallyportError, toRefusal } from '../../contract/errors.ts';
 import { bearerCredential, jsonBody, waitSeconds } from './request.ts';
-
-export interface Answer {
-  status: number;
-  body: unknown;
-  headers?: Record<string, string>;
-}
+import type { Answer } from './respond.ts';
 
 interface Route {
   method: 'GET' | 'POST';

@@ -1,3 +1,4 @@
+import { checkUnlocked } from '../../../contract/locks.ts';
 import { listen } from '../../http/listener.ts';
 import { interruption } from '../interruption.ts';
 import { printJson, warn } from '../output.ts';
@@ -5,7 +6,8 @@ import type { GlobalOptions } from '../program.ts';
 import { withSignIn } from '../sign-in.ts';
 
 export function run(options: GlobalOptions & { port: number }): Promise<void> {
-  return withSignIn({ ...options, share: true }, async ({ connection }) => {
+  return withSignIn({ ...options, share: true }, async ({ connection, client }) => {
+    checkUnlocked((await client.call('workspace.status', {})).locks, 'listener');
     const listener = await listen(connection, options.port);
     const ended = Promise.race([interruption(), connection.lost]);
     printJson({ url: listener.url, pid: process.pid });
