@@ -11,14 +11,18 @@ import { ADMIN } from '../support/workspace.ts';
 const { kb } = SAMPLE;
 let workspace, server, token, person;
 
+async function startServer() {
+  server = await workspace.serve();
+  ({ token } = await httpConnection(server.url).login(ADMIN));
+  person = createClient(httpConnection(server.url), token);
+}
+
 beforeAll(async () => {
   workspace = await workspaceForCli({}, async ({ run }) => {
     await run('kb.create', { name: kb });
     await run('source.import', { kb, path: SAMPLE.folder });
   });
-  server = await workspace.serve();
-  ({ token } = await httpConnection(server.url).login(ADMIN));
-  person = createClient(httpConnection(server.url), token);
+  await startServer();
 });
 afterAll(async () => {
   await server?.stop();
@@ -139,6 +143,21 @@ test('mcp names what is missing, and ends when its client does', async () => {
   expect(await run(workspace.home, '')).toMatchObject({ status: 2 });
   expect((await run(workspace.folder, key)).stderr).toContain('not running');
   expect(await run(workspace.home, key)).toMatchObject({ status: 0, stdout: '' });
+});
+
+test('mcp outlives a restart of the app, and says meanwhile what is missing', async () => {
+  const { call } = await mcpClient((await newKey()).key, 'stdio');
+  const answer = async (...asked) => (await call(...asked)).structuredContent;
+  const changes = [{ kind: 'rename_property', type: 'Vessels', property: 'Cars', to: 'Autos' }];
+  const { id } = await answer('ontology_correct', { kb, changes });
+  const waiting = answer(STATUS_TOOL, { id, waitSeconds: 30 });
+  await answer('ontology_get', { kb });
+
+  await server.stop('SIGKILL');
+  expect((await waiting).error.message).toContain('has stopped');
+  expect((await answer('ontology_get', { kb })).error.message).toContain('not running');
+  await startServer();
+  expect(await answer(STATUS_TOOL, { id })).toMatchObject({ id, status: 'awaiting_approval' });
 });
 
 test('each operation has a tool name of its own', () => {

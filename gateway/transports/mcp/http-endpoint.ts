@@ -1,29 +1,51 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler } from '@modelcontextprotocol/server';
-import type { Connection } from '../../contract/connection.ts';
-import { isJsonObject } from '../../contract/json.ts';
 import { bearerCredential, jsonBody } from '../http/request.ts';
-import { createMcpServer, sessionOfKey } from './server.ts';
+import { respond } from '../http/respond.ts';
+import { keepServer, type KeptServer } from './kept-server.ts';
+import { plainCall } from './plain-call.ts';
+import { createMcpServer, sessionOfKey, type Gate } from './server.ts';
+import type { KeySession } from './tools.ts';
+
+/**
+ * The SDK's handler makes a server, a web request and a stream for each message, which costs more
+ * than the gate does. So plain tool calls go to a server that is kept, and are answered as JSON.
+ */
+function serversFor(gateway: Gate, key: string, session: KeySession) {
+  const create = () => createMcpServer(gateway, key, session);
+  const byRevision = new Map<string, KeptServer>();
+  return {
+    general: toNodeHandler(createMcpHandler(create)),
+    kept(revision: string): KeptServer {
+      const server = byRevision.get(revision) ?? keepServer(create);
+      byRevision.set(revision, server);
+      return server;
+    },
+  };
+}
 
 /** MCP over Streamable HTTP. It throws a refusal before it answers, and never after. */
-export function mcpEndpoint(gateway: Connection) {
-  const handlers = new Map<string, ReturnType<typeof toNodeHandler>>();
+export function mcpEndpoint(gateway: Gate) {
+  const byKey = new Map<string, ReturnType<typeof serversFor>>();
 
-  async function checkedHandler(key: string) {
-    handlers.delete(key);
-    const session = await sessionOfKey(gateway, key);
-    const handler = toNodeHandler(createMcpHandler(() => createMcpServer(gateway, key, session)));
-    handlers.set(key, handler);
-    return handler;
+  async function checked(key: string) {
+    const session = await sessionOfKey(gateway, key).catch((error: unknown) => {
+      byKey.delete(key);
+      throw error;
+    });
+    const servers = byKey.get(key) ?? serversFor(gateway, key, session);
+    byKey.set(key, servers);
+    return servers;
   }
 
   return async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
     const key = bearerCredential(request);
     const body = request.method === 'POST' ? await jsonBody(request) : undefined;
+    const call = plainCall(request, body);
+    if (!call) return (await checked(key)).general(request, response, body);
     // The gate checks the key of a tool call itself, so a known key need not be checked twice.
-    const known = isJsonObject(body) && body.method === 'tools/call' && handlers.get(key);
-    const handler = known || (await checkedHandler(key));
-    await handler(request, response, body);
+    const servers = byKey.get(key) ?? (await checked(key));
+    respond(response, { status: 200, body: await servers.kept(call.revision)(call.request) });
   };
 }

@@ -13,11 +13,13 @@ import {
   type KeySession,
 } from './tools.ts';
 
+export type Gate = Pick<Connection, 'submit' | 'action'>;
+
 /** Under this key of `_meta`, a client may give `idempotencyKey`, `dryRun`, `reason` and `claims`. */
 const EXTRAS = 'sallyport/proposal';
 
 /** Throws unless this is a live key. A person's token would get data that no agent may see. */
-export function sessionOfKey(gateway: Connection, key: string): Promise<KeySession> {
+export function sessionOfKey(gateway: Gate, key: string): Promise<KeySession> {
   return createClient(gateway, key).call('session.current', {});
 }
 
@@ -25,7 +27,7 @@ export function sessionOfKey(gateway: Connection, key: string): Promise<KeySessi
  * The SDK's low-level server, because the high-level one would turn bad input away by itself, and
  * every call by an agent must reach the gate and the audit log.
  */
-export function createMcpServer(gateway: Connection, key: string, session: KeySession): Server {
+export function createMcpServer(gateway: Gate, key: string, session: KeySession): Server {
   const server = new Server(
     { name: packageJson.name, version: packageJson.version },
     { capabilities: { tools: {} }, instructions: instructions(session) },
