@@ -15,6 +15,7 @@ import { pastCalls } from './history/past-calls.ts';
 import { replayTraces, type OpenScratch } from './replay/replay-traces.ts';
 import { runInWorker } from './run-in-worker.ts';
 import type { Job } from './run-job.ts';
+import type { TextFile } from './world/yaml-file.ts';
 
 interface Parts {
   kernel: Kernel;
@@ -22,6 +23,8 @@ interface Parts {
   entry: string;
   openScratch: OpenScratch;
   connectors: () => Connector[];
+  /** The file at a path, or those in the folder. */
+  readFiles: (path: string) => Promise<TextFile[]>;
 }
 
 const forCard = (review: PolicyReview): Review => ({
@@ -29,7 +32,7 @@ const forCard = (review: PolicyReview): Review => ({
   detail: { review },
 });
 
-export function createAnalysis({ kernel, entry, openScratch, connectors }: Parts) {
+export function createAnalysis({ kernel, entry, openScratch, connectors, readFiles }: Parts) {
   const { db } = kernel.ledger;
   const select = db.prepare<[], string>('SELECT text FROM policy_world').pluck();
   const replace = db.prepare('REPLACE INTO policy_world VALUES (1, ?)');
@@ -42,9 +45,12 @@ export function createAnalysis({ kernel, entry, openScratch, connectors }: Parts
     return policy;
   }
 
-  function run(job: Omit<Job, 'operations' | 'connectors'>): Promise<PolicyReview> {
+  function run(job: Omit<Job, 'operations' | 'connectors' | 'accepted'>): Promise<PolicyReview> {
     const operations = [...kernel.policy().rulesFor.keys()];
-    return runInWorker(entry, { ...job, operations, connectors: connectors() }, closing.signal);
+    // A policy that would replace another has passed the gate's own check.
+    const accepted = (job.before ? job.policy : inForce()).rules;
+    const whole = { ...job, operations, accepted, connectors: connectors() };
+    return runInWorker(entry, whole, closing.signal);
   }
 
   /** A fault in the checker must never keep an admin from changing the policy. */
@@ -97,6 +103,11 @@ export function createAnalysis({ kernel, entry, openScratch, connectors }: Parts
         !reachedBack && `Only the log's latest ${ANALYSIS_LIMITS.draftEvents} events were read.`,
       ].filter((note) => note !== false);
       return { draft, calls, notes, diff: policyDiff(current, { ...current, ...draft }) };
+    },
+
+    async 'policy.import'({ path, world = keptWorld(), ...choices }) {
+      const files = await readFiles(path);
+      return runInWorker(entry, { ...choices, files, world }, closing.signal);
     },
 
     'policy.get_world': () => ({ world: keptWorld() }),

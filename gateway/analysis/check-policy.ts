@@ -6,7 +6,7 @@ import {
   type Counterexample,
   type InvariantFinding,
 } from '../contract/operations/analysis.ts';
-import type { Policy } from '../contract/policy.ts';
+import type { Policy, Rule } from '../contract/policy.ts';
 import type { Agent } from '../contract/world.ts';
 import type { PolicyInForce } from '../kernel/policy/decision.ts';
 import { checkRules } from '../kernel/policy/policy-handlers.ts';
@@ -24,6 +24,8 @@ import { unmetConditions } from './world/unmet-conditions.ts';
 export interface CheckRequest {
   catalog: Catalog;
   policy: Policy;
+  /** Rules that the gate has accepted. They may name tools that have since gone. */
+  accepted?: Rule[];
   world: PlacedWorld;
   depth?: number;
   work?: number;
@@ -80,7 +82,7 @@ function concluded({ depth, stopped, ...finding }: InvariantFinding, hasGaps: bo
 export function checkPolicy(request: CheckRequest): CheckReport {
   const { world, depth = ANALYSIS_LIMITS.defaultDepth } = request;
   const model = buildModel(request.catalog, world);
-  checkRules(model, request.policy.rules);
+  checkRules(model, request.policy.rules, request.accepted);
   model.gaps.push(...unmadeFacts(world, model));
   const policy = atItsLoosest(request.policy, model.catalog);
   model.gaps.push(...unmetConditions(world, model, policy));

@@ -2,7 +2,8 @@ import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { fromRefusal, SallyportError, toErrorBody, type Refusal } from '../contract/errors.ts';
 import { ANALYSIS_LIMITS } from '../contract/limits.ts';
-import type { PolicyReview } from '../contract/operations/analysis.ts';
+import type { PolicyReview, WorldImport } from '../contract/operations/analysis.ts';
+import type { ImportJob } from './importers/import-world.ts';
 import type { Job } from './run-job.ts';
 
 /** Starting a thread takes far longer than most checks, and it keeps nothing between them. */
@@ -28,10 +29,16 @@ function putBack(worker: Worker): void {
 }
 
 /** A search may run for seconds, so it never runs on the gate's own thread. */
-export async function runInWorker(entry: string, job: Job, closing: AbortSignal) {
+export function runInWorker(entry: string, job: Job, closing: AbortSignal): Promise<PolicyReview>;
+export function runInWorker(
+  entry: string,
+  job: ImportJob,
+  closing: AbortSignal,
+): Promise<WorldImport>;
+export async function runInWorker(entry: string, job: Job | ImportJob, closing: AbortSignal) {
   const worker = take(entry);
   const timeout = AbortSignal.timeout(ANALYSIS_LIMITS.workerMs);
-  let answer: PolicyReview | Refusal;
+  let answer: PolicyReview | WorldImport | Refusal;
   try {
     worker.postMessage(job);
     const signal = AbortSignal.any([closing, timeout]);

@@ -1,7 +1,7 @@
 import { catalog as shipped } from '../contract/catalog.ts';
 import type { PolicyReview } from '../contract/operations/analysis.ts';
 import type { Connector } from '../contract/operations/connectors.ts';
-import type { Policy } from '../contract/policy.ts';
+import type { Policy, Rule } from '../contract/policy.ts';
 import { withTools } from '../formats/tool-operations.ts';
 import { checkPolicy } from './check-policy.ts';
 import { newlyPossible } from './newly-possible.ts';
@@ -11,6 +11,7 @@ export interface Job {
   policy: Policy;
   /** The policy that it would replace. */
   before?: Policy;
+  accepted: Rule[];
   world: string;
   depth?: number;
   /** The gate's operations. A catalog holds functions, so it cannot be sent itself. */
@@ -21,12 +22,12 @@ export interface Job {
 }
 
 export function runJob(job: Job): PolicyReview {
-  const { policy, before, world: text, depth, operations, connectors, proposed } = job;
+  const { policy, before, accepted, world: text, depth, operations, connectors, proposed } = job;
   const current = withTools(shipped, connectors);
   const catalog = proposed ? withTools(shipped, proposed) : current;
   const world = readWorld([{ name: 'world', text }]);
   const strangers = operations.filter((name) => !catalog.has(name));
   world.unknown.push(...strangers.map((name) => `the gate's operation ${name}`));
-  const check = checkPolicy({ catalog, policy, world, depth });
+  const check = checkPolicy({ catalog, policy, accepted, world, depth });
   return { check, newlyPossible: before && newlyPossible(catalog, before, policy, current) };
 }

@@ -1,7 +1,4 @@
 import { checkPolicy } from '../analysis/check-policy.ts';
-import { importMcp } from '../analysis/importers/import-mcp.ts';
-import { importGitHubScopes, importSlackScopes } from '../analysis/importers/import-scopes.ts';
-import { importWorkflows } from '../analysis/importers/import-workflows.ts';
 import { readPolicy } from '../analysis/read-policy.ts';
 import { replayTraces } from '../analysis/replay/replay-traces.ts';
 import { readWorld } from '../analysis/world/read-world.ts';
@@ -9,16 +6,9 @@ import type { TextFile } from '../analysis/world/yaml-file.ts';
 import { catalog } from '../contract/catalog.ts';
 import type { Policy } from '../contract/policy.ts';
 
+export { IMPORTERS } from '../analysis/importers/import-world.ts';
 export { worldText } from '../analysis/importers/imported.ts';
 export type { TextFile };
-
-/** Each with the name that it gives its system, unless it is told another. */
-export const IMPORTERS = {
-  workflows: { run: importWorkflows, system: 'github' },
-  'github-scopes': { run: importGitHubScopes, system: 'github' },
-  'slack-scopes': { run: importSlackScopes, system: 'slack' },
-  mcp: { run: importMcp, system: 'mcp' },
-};
 
 export interface FileCheck {
   policy: Policy;

@@ -2,6 +2,7 @@ import type { OperationName } from '../../contract/catalog.ts';
 import type { Operation } from '../../contract/operation.ts';
 import type { Condition } from '../../contract/policy.ts';
 import type { Effect } from '../../contract/world.ts';
+import { effectsOf } from '../../formats/tool-operations.ts';
 
 /** Effects that a call has when its input meets every condition. */
 export interface Declaration {
@@ -83,12 +84,8 @@ const declared = new Map<string, Declaration[]>(Object.entries(DECLARED));
 
 /** Where the table is silent, only what can be assumed without making an operation look safer. */
 export function declarationsOf(name: string, operation: Operation): Declaration[] | undefined {
-  if (operation.outside) {
-    const effects: Effect[] = ['reads_restricted'];
-    if (!operation.outside.trusted) effects.push('reads_untrusted');
-    if (operation.kind !== 'read') effects.push('writes_outside');
-    return [{ effects }];
-  }
+  const { outside, tier } = operation;
+  if (outside) return [{ effects: effectsOf({ ...outside, tier }) }];
   const own = declared.get(name);
   if (operation.administration) return [...RIGHTS, ...(own ?? [])];
   if (operation.data?.length && (own || operation.kind === 'read')) {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { diffEntry, step } from '../action.ts';
 import { jsonObject } from '../json.ts';
 import { ANALYSIS_LIMITS } from '../limits.ts';
-import { count, id, instant, nothing } from '../names.ts';
+import { count, filePath, id, instant, nothing, plainName } from '../names.ts';
 import { live, read } from '../operation.ts';
 import { policy } from '../policy.ts';
 import { ADMINS, AUDITORS } from '../roles.ts';
@@ -131,6 +131,16 @@ export const reviewDetail = z.object({ review: policyReview });
 const system = 'workspace';
 const worldText = z.string().max(ANALYSIS_LIMITS.worldChars).describe('YAML or JSON');
 
+export const importerKind = z.enum(['workflows', 'github-scopes', 'slack-scopes', 'mcp']);
+export type ImporterKind = z.infer<typeof importerKind>;
+
+const worldImport = z.strictObject({
+  world: z.string(),
+  /** What was not understood. It is in the world too, where it keeps a check from passing. */
+  unknown: z.array(z.string()),
+});
+export type WorldImport = z.infer<typeof worldImport>;
+
 export const analysisOperations = {
   'policy.check': read({
     summary: 'Search for calls by which an agent could break an invariant with no person involved.',
@@ -155,6 +165,19 @@ export const analysisOperations = {
       calls: count,
       notes: z.array(z.string()),
     }),
+  }),
+  'policy.import': read({
+    summary: 'A world with the workflows, token scopes or tool lists in local files added to it.',
+    system,
+    roles: ADMINS,
+    paths: ['path'],
+    input: z.strictObject({
+      kind: importerKind,
+      path: filePath.describe('A file, or a folder of YAML and JSON files'),
+      system: plainName.optional().describe('What to call the system in the world'),
+      world: worldText.optional().describe('YAML or JSON, in place of the kept world'),
+    }),
+    result: worldImport,
   }),
   'policy.get_world': read({
     summary: 'The world that each change of policy is checked against.',

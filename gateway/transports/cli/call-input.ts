@@ -5,7 +5,7 @@ import { isJsonObject, type JsonObject } from '../../contract/json.ts';
 import { GATE_LIMITS } from '../../contract/limits.ts';
 import { parseStrictJson } from '../../formats/strict-json.ts';
 import { readSecret } from './secret.ts';
-import { readTextFile } from './text-file.ts';
+import { readTextFile } from '../../app/text-file.ts';
 
 /** The input of `call`, as typed, made ready for a gateway that may run in another folder. */
 export async function callInput(

@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline';
 import { SallyportError } from '../../contract/errors.ts';
 import { TRANSPORT_LIMITS } from '../../contract/limits.ts';
-import { readTextFile } from './text-file.ts';
+import { readTextFile } from '../../app/text-file.ts';
 
 interface Secret {
   /** As the prompt names it, such as `Passphrase for Ada`. */

@@ -1,4 +1,5 @@
 import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
 import { SallyportError, toErrorBody } from '../../contract/errors.ts';
 import { EVIDENCE_LIMITS } from '../../contract/limits.ts';
 import { parseBook, type AuditorBook } from '../../verifier/auditor-book.ts';
@@ -9,7 +10,8 @@ import {
   type Trust,
 } from '../../verifier/trust.ts';
 import { verifyEvidence } from '../../verifier/verify.ts';
-import { readTextFile } from './text-file.ts';
+import { readTextFile } from '../../app/text-file.ts';
+import { scanInThreads } from './scan/scan-in-threads.ts';
 
 export interface TrustOptions {
   key?: string;
@@ -19,6 +21,8 @@ export interface TrustOptions {
 }
 
 const CHUNK_BYTES = 256 * 1024;
+/** A shorter file is done before another thread has started. */
+const SHARED_FROM_BYTES = 32 * 2 ** 20;
 
 const readShortFile = (file: string) => readTextFile(file, EVIDENCE_LIMITS.bookBytes);
 
@@ -46,6 +50,13 @@ async function* chunksOf(file: string): AsyncGenerator<Uint8Array> {
   }
 }
 
-export function verifyFile(file: string, trust: Trust, options?: { integrityOnly?: boolean }) {
-  return verifyEvidence(chunksOf(file), trust, options);
+export async function verifyFile(
+  file: string,
+  trust: Trust,
+  options?: { integrityOnly?: boolean },
+) {
+  // Why a file cannot be read is said when it is read.
+  const found = file === '-' ? undefined : await stat(file).catch(() => undefined);
+  const scan = found && found.size >= SHARED_FROM_BYTES ? scanInThreads(file) : undefined;
+  return verifyEvidence(chunksOf(file), trust, { integrityOnly: options?.integrityOnly, scan });
 }

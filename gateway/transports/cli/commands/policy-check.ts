@@ -1,9 +1,9 @@
+import { readNamedFile } from '../../../app/policy-files.ts';
 import { checkFiles, type TextFile } from '../../../app/policy-tools.ts';
 import { SallyportError } from '../../../contract/errors.ts';
 import { PRESETS, type Policy, type Preset } from '../../../contract/policy.ts';
 import { checkText } from '../check-text.ts';
 import { answer, EXIT } from '../output.ts';
-import { readNamedFile } from '../policy-files.ts';
 import type { GlobalOptions } from '../program.ts';
 import { withSignIn } from '../sign-in.ts';
 

@@ -1,6 +1,6 @@
 import { listText } from '../check-text.ts';
 import { EXIT, print, printJson, warn } from '../output.ts';
-import { writeNewFile } from '../policy-files.ts';
+import { writeNewFile } from '../write-new-file.ts';
 import type { GlobalOptions } from '../program.ts';
 import { withSignIn } from '../sign-in.ts';
 
