@@ -21,6 +21,8 @@ export interface WriteContext extends Context {
   stepId: string;
   /** The transaction will be rolled back, so work that only speeds up reading can be left out. */
   isPreview: boolean;
+  /** What every step staged, if the action is one operation several times over. */
+  stagedTogether?: unknown[];
 }
 
 /** One step's share of a card. */
@@ -54,6 +56,8 @@ export interface WriteHandler<Input, Result, Staged = never> {
   /** Runs inside the action's one transaction, in a preview too. */
   run(input: Input, context: WriteContext, staged: Staged): Outcome<Result>;
   undo?(memo: Json, context: WriteContext): Outcome;
+  /** One description for an action that is this operation several times over. */
+  describeTogether?(cards: Card[]): string;
 }
 
 export interface Staging {

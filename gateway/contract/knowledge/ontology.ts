@@ -43,6 +43,17 @@ export const typeShape = z.strictObject({
   key: z.array(z.string()),
   objects: count.optional(),
   properties: z.array(propertyShape),
+  /** For a person, on a type that extraction filled. */
+  extracted: z
+    .strictObject({
+      /** Differs between two extractions into one type. */
+      run: z.string(),
+      sources: z.array(count),
+      /** The properties that cite a row's passage, by their names now. */
+      document: z.string(),
+      passage: z.string(),
+    })
+    .optional(),
   hidden: z.literal(true).optional(),
 });
 export type TypeShape = z.infer<typeof typeShape>;

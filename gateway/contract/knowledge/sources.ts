@@ -101,6 +101,8 @@ export type CardTable = z.infer<typeof cardTable>;
 const cardFile = source
   .pick({ name: true, kind: true, reason: true, passages: true, sha256: true, sizeBytes: true })
   .extend({
+    /** The `path` of its import, since a plan may hold several. */
+    from: z.string(),
     /** Its path inside the imported folder. */
     file: z.string(),
     status: z.enum(['ready', 'refused']),

@@ -48,9 +48,12 @@ export function settleSpelling(
   if (only && !second) return only;
   if (!isDisputed) return change;
   const offered = (only ? fitting : open).map((each) => `"${each.dateOrder ?? each.decimalMark}"`);
+  const doubt = isDate(change.to)
+    ? 'as 01/02/2024 can. Choose how its dates are written (dateOrder'
+    : 'as 1,234 can. Choose its decimal mark (decimalMark';
   throw new SallyportError(
     'invalid_input',
-    `Some values of ${type.name}.${property.name} can be read in two ways. ` +
-      `Give ${isDate(change.to) ? 'dateOrder' : 'decimalMark'}: ${offered.join(' or ')}.`,
+    `Some values of ${type.name}.${property.name} can be read in two ways, ` +
+      `${doubt}: ${offered.join(' or ')}).`,
   );
 }

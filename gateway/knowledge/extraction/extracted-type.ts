@@ -1,10 +1,12 @@
 import { SallyportError } from '../../contract/errors.ts';
 import type { Backfill, Extracted } from '../../contract/knowledge/extraction.ts';
+import type { TypeShape } from '../../contract/knowledge/ontology.ts';
 import type { ColumnType } from '../../contract/knowledge/reading.ts';
 import type { Source } from '../../contract/knowledge/sources.ts';
 import type { WriteContext } from '../handler.ts';
 import { makeEdit } from '../ontology/edit.ts';
 import {
+  currentLoads,
   type Load,
   type ObjectType,
   type Property,
@@ -29,6 +31,21 @@ function typeOf(values: (string | null | undefined)[]): ColumnType {
   const isNumber = (text: string) => Number.isFinite(Number(text)) && String(Number(text)) === text;
   if (texts.length === 0 || !texts.every(isNumber)) return 'text';
   return texts.every((text) => Number.isSafeInteger(Number(text))) ? 'integer' : 'number';
+}
+
+/** Where the rows of an extracted type came from. Nothing for any other type. */
+export function extractionOf({ store }: Scope, type: ObjectType): TypeShape['extracted'] {
+  const [load] = currentLoads(type);
+  const [document, passage] = CITATION.map(({ name }) => {
+    const [id] =
+      Object.entries(load?.columns ?? {}).find(([, { header }]) => header === name) ?? [];
+    return id && type.properties[id]?.name;
+  });
+  if (!load || !document || !passage) return undefined;
+  const sources = sourcesOf(type);
+  const known = labelIndex(store).sources;
+  const areDocuments = sources.every((id) => known.get(id)?.kind === 'document');
+  return areDocuments ? { run: load.id, sources, document, passage } : undefined;
 }
 
 /** The type that this fills again, if there is one. */

@@ -46,7 +46,7 @@ function documentsFor(scope: Scope, { sources }: Backfill): Source[] {
   if (documents.length <= KNOWLEDGE_LIMITS.loadsPerType) return documents;
   throw new SallyportError(
     'too_large',
-    `One type is filled from at most ${KNOWLEDGE_LIMITS.loadsPerType} documents. Name some in "sources".`,
+    `One type is filled from at most ${KNOWLEDGE_LIMITS.loadsPerType} documents. Choose some of them ("sources").`,
   );
 }
 

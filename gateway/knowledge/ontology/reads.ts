@@ -2,6 +2,7 @@ import type { LinkShape, TypeShape } from '../../contract/knowledge/ontology.ts'
 import { KNOWLEDGE_LIMITS } from '../../contract/limits.ts';
 import { digestOf } from '../../formats/digest.ts';
 import { liveBranches, scopeOn } from '../branches/branch.ts';
+import { extractionOf } from '../extraction/extracted-type.ts';
 import type { Read } from '../handler.ts';
 import { printFormula } from '../query/formula.ts';
 import { publicLabels } from '../store/labels.ts';
@@ -42,7 +43,13 @@ export function typeShape(scope: Scope, type: ObjectType): TypeShape {
       ...(hidden && { hidden }),
     };
   });
-  return { ...outline(scope, type), properties, ...(type.hidden && { hidden: true }) };
+  const extracted = !scope.view.agent && extractionOf(scope, type);
+  return {
+    ...outline(scope, type),
+    properties,
+    ...(extracted && { extracted }),
+    ...(type.hidden && { hidden: true }),
+  };
 }
 
 /** The links that the caller can follow, and that have an end on one of these types. */

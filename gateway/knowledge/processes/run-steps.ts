@@ -40,6 +40,13 @@ function* undoAction(actionId: string, context: WriteContext): Generator<Outcome
   }
 }
 
+/** The handler, if the steps are one operation several times over. */
+function repeatedWrite([first, ...others]: Step[]) {
+  if (!first || first.operation === 'action.undo' || others.length === 0) return undefined;
+  const isRepeated = others.every(({ operation }) => operation === first.operation);
+  return isRepeated ? findWrite(first.operation) : undefined;
+}
+
 /** Runs the steps in order, and shows each outcome to `observe` before the next step can move it. */
 function runSteps(
   steps: Step[],
@@ -48,8 +55,13 @@ function runSteps(
   observe: (outcome: Outcome) => void,
 ) {
   const memos: Memos = [];
+  const stagedTogether = repeatedWrite(steps) && [...staged.values()];
   const results = steps.map(({ operation, input }, index) => {
-    const stepContext = { ...context, stepId: stepIdOf(context.call.actionId, index) };
+    const stepContext = {
+      ...context,
+      stagedTogether,
+      stepId: stepIdOf(context.call.actionId, index),
+    };
     const isUndo = operation === 'action.undo';
     const outcomes = isUndo
       ? undoAction(input.id as string, stepContext)
@@ -105,7 +117,9 @@ export function previewSteps(steps: Step[], context: Context): Effect {
         bases.push(digestOf(outcome.basis()));
         cards.push(outcome.card());
       });
-      return joinCards(cards, dependents, digestOf([bases, dependents.basis()]));
+      const effect = joinCards(cards, dependents, digestOf([bases, dependents.basis()]));
+      const description = repeatedWrite(steps)?.describeTogether?.(cards) ?? effect.description;
+      return { ...effect, description };
     }),
   );
 }

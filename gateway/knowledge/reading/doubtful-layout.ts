@@ -64,7 +64,7 @@ function holdsATable(above: RawRow[]): boolean {
 
 /** Refuses where taking row `at` for the header could move records into it or into the caption. */
 export async function checkFoundHeader(grid: Grid, rows: RawRow[], at: number): Promise<void> {
-  const choice = `choose headerRow ${at + 1}`;
+  const choice = `choose ${at + 1} as the header row (headerRow ${at + 1})`;
   const above = rows.slice(0, at);
   // Only what is set apart can be a table. Group names stand right on top of their header.
   const lastGap = above.findLastIndex((row) => !row.some(isFilled));

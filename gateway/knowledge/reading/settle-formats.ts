@@ -49,7 +49,7 @@ export function openQuestions(columns: ColumnReader[]): ReadingQuestion[] {
     const doubt = options.includes('ymd')
       ? ADVICE[choice].replace(' and month', ', month and year')
       : ADVICE[choice];
-    const message = `In ${names.join(', ')}, ${doubt}. They stay text, as typed, until you choose ${choice}: ${offered}.`;
+    const message = `In ${names.join(', ')}, ${doubt}. They stay text, as typed, until you choose how they are written (${choice}: ${offered}).`;
     return [{ choice, options, columns: names, message }];
   });
 }

@@ -112,7 +112,7 @@ export async function* readBody(
       if (isLong || (row.length < namedWidth && !choices.padShortRows)) {
         const advice = isLong
           ? 'Give that column a name in the header or, if a value holds the separator, put it in quotes.'
-          : 'The file may be cut short. If the missing cells are empty ones at the end, choose padShortRows.';
+          : 'The file may be cut short. If the missing cells are empty ones at the end, choose to fill short rows (padShortRows).';
         const place = await grid.place(batch.indexes[at] ?? 0);
         throw unreadable(
           `On ${place}, the number of cells is ${row.length}, but the header has ${namedWidth}. ${advice}`,

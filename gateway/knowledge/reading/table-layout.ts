@@ -89,13 +89,14 @@ export async function findLayout(grid: Grid, { headerRow }: ReadingChoices): Pro
   rows.forEach(checkWidth);
   const at = headerRow ? headerRow - 1 : findHeader(rows);
   const first = rows[at] ?? [];
-  if (!first.some(isFilled)) throw unreadable(`Row ${at + 1} is empty. Choose another headerRow.`);
+  if (!first.some(isFilled))
+    throw unreadable(`Row ${at + 1} is empty. Choose another header row (headerRow).`);
   const [second, third] = rows.slice(at + 1).filter((row) => row.some(isFilled));
 
   if (headerRow === 0 || (headerRow === undefined && isRecord(first, second))) {
     const layout = layoutOf(Array<string>(first.length).fill(''), 0);
     layout.notes.push(
-      'The first row is read as data, so the columns are numbered. If it is the header, choose headerRow.',
+      'The first row is read as data, so the columns are numbered. If it is the header, choose it as the header row (headerRow).',
     );
     return layout;
   }

@@ -89,7 +89,7 @@ function fitColumn(
   }
   const question = table.questions.find(({ columns }) => columns.includes(column.name));
   const advice = isFree
-    ? `Correct the file, or set "types" to read ${column.name} as text.`
+    ? `Correct the file, or choose to read ${column.name} as text ("types").`
     : 'Corrections were made to it as it was, so correct the file, or import it as a new type.';
   throw new SallyportError(
     'conflict',

@@ -60,14 +60,14 @@ function typeLines({ store, call }: WriteContext, tables: ImportedTable[]): Type
   return { type, changes, diff, warnings, objects: added + changed + removed };
 }
 
-function describeImport(files: ImportedFile[]): string {
-  const ready = files.filter(({ refusal }) => !refusal);
-  const [only, second] = ready.flatMap(({ tables }) => tables);
+/** `edit` says what becomes of the one table, where there is only one. */
+export function describeImport(files: CardFile[], edit?: string): string {
+  const ready = files.filter(({ status }) => status === 'ready');
   const names = listed(ready.map(({ name }) => name));
   const refused =
     ready.length < files.length ? ` Refuse ${counted(files.length - ready.length, 'file')}.` : '';
   if (ready.length > 1) return `Import ${counted(ready.length, 'file')}: ${names}.${refused}`;
-  return `${only && !second ? only.edit.summary.text : `Import ${names}`}.${refused}`;
+  return `${edit ?? `Import ${names}`}.${refused}`;
 }
 
 /** New rows at either end can leave a link pointing at nothing, and totals through it short. */
@@ -85,6 +85,7 @@ function linkWarnings(start: Scope, ontology: Ontology): string[] {
 
 export function importCard(
   context: WriteContext,
+  from: string,
   files: ImportedFile[],
   start: Scope,
   ontology: Ontology,
@@ -103,11 +104,12 @@ export function importCard(
   const reloaded = imported.flatMap(({ was }) => was ?? []);
   const detail = files.map(({ source, refusal, warnings, tables, ...facts }): CardFile => ({
     ...facts,
+    from,
     ...(refusal ? { status: 'refused', reason: refusal.message } : { status: 'ready' }),
     tables: tables.map(({ card, now }) => ({ ...card, changes: changesAt.get(now) })),
   }));
   return {
-    description: describeImport(files),
+    description: describeImport(detail, imported[1] ? undefined : imported[0]?.edit.summary.text),
     diff: [...types.map(({ diff }) => diff), ...documents],
     warnings: [
       ...[...files, ...types].flatMap(({ warnings }) => warnings),

@@ -147,7 +147,7 @@ export function importTable(job: TableImport): ImportedTable {
   if (suggestedInto) {
     warnings.push(
       `${table.name} has the same columns as ${suggestedInto}, and would become the separate type ` +
-        `${type.name}. To update ${suggestedInto}, set "into" and a "mode": replace, append or upsert.`,
+        `${type.name}. To update ${suggestedInto}, choose it as their table ("into"), and whether they replace, add to or update its rows ("mode").`,
     );
   }
   const shape = properties.map((property) => [property.id, property.type]);

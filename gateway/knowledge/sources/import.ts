@@ -1,14 +1,14 @@
 import { SallyportError } from '../../contract/errors.ts';
-import type { ImportInput } from '../../contract/knowledge/sources.ts';
+import type { CardFile, ImportInput } from '../../contract/knowledge/sources.ts';
 import { scopeOn } from '../branches/branch.ts';
 import { indexNewPassages } from '../documents/passage-index.ts';
-import type { Read, Write, WriteContext } from '../handler.ts';
+import type { Outcome, Read, Write, WriteContext } from '../handler.ts';
 import { checkKeys } from '../ontology/check.ts';
 import { nextLabelRevision } from '../store/labels.ts';
 import { addVersion } from '../store/versions.ts';
 import { listed } from '../wording.ts';
 import { assertFreeSpace } from './free-space.ts';
-import { importCard } from './import-card.ts';
+import { describeImport, importCard } from './import-card.ts';
 import { type ImportedFile, importFile, type Importing } from './import-file.ts';
 import { isChoiceFor } from './label-columns.ts';
 import { readSources } from './source.ts';
@@ -16,7 +16,10 @@ import type { StagedFile } from './stage-import.ts';
 import { choicesFor } from './target.ts';
 import { type SourceMemo, undoSourceChange } from './withdraw.ts';
 
-function assertSomeReady(files: ImportedFile[]): void {
+/** Files that are imported together are like a folder: a bad one never stops the rest. */
+function assertSomeReady(files: ImportedFile[], own: StagedFile[], context: WriteContext): void {
+  const others = (context.stagedTogether as StagedFile[][] | undefined) ?? [];
+  if (others.some((step) => step !== own && step.some(({ refusal }) => !refusal))) return;
   const refusals = files.flatMap(({ file, refusal }) => (refusal ? { file, ...refusal } : []));
   const [first] = refusals;
   if (!first || refusals.length < files.length) return;
@@ -63,6 +66,12 @@ function importAll(input: ImportInput, context: WriteContext, staged: StagedFile
   }
 }
 
+const NOTHING_IMPORTED: Outcome = {
+  result: {},
+  basis: () => null,
+  card: () => ({ description: 'A refused file stays refused.', diff: [] }),
+};
+
 export const importSource: Write<'source.import', StagedFile[]> = {
   // Only an import needs the readers, so other work starts without them.
   stage: async (...args) => (await import('./stage-import.ts')).stageImport(...args),
@@ -76,20 +85,24 @@ export const importSource: Write<'source.import', StagedFile[]> = {
     // The rows are written once to the write-ahead log, and once to the file.
     assertFreeSpace(store.db.name, 2 * diskBytes);
     const { files, ontology, edits, start } = importAll(input, context, staged);
-    assertSomeReady(files);
+    assertSomeReady(files, staged, context);
     if (!context.isPreview) indexNewPassages(context.store);
-    const version = addVersion(context, ontology, edits);
     const ids = new Set(files.map(({ source }) => source));
     const ready = files.filter(({ refusal }) => !refusal).map(({ source }) => source);
+    const version = ready.length > 0 && addVersion(context, ontology, edits);
     return {
       result: { sources: readSources(scopeOn(context)).filter(({ id }) => ids.has(id)) },
-      memo: { version, sources: ready, undoTo: 'withdrawn' } satisfies SourceMemo,
+      memo:
+        version !== false &&
+        ({ version, sources: ready, undoTo: 'withdrawn' } satisfies SourceMemo),
       basis: () =>
         files.map(({ tables, warnings, ...file }) => [file, tables.map(({ basis }) => basis)]),
-      card: () => ({ ...importCard(context, files, start, ontology), diskBytes }),
+      card: () => ({ ...importCard(context, input.path, files, start, ontology), diskBytes }),
     };
   },
-  undo: undoSourceChange,
+  undo: (memo, context) => (memo ? undoSourceChange(memo, context) : NOTHING_IMPORTED),
+  describeTogether: (cards) =>
+    describeImport(cards.flatMap(({ detail }) => detail?.files as CardFile[])),
 };
 
 export const listSources: Read<'source.list'> = ({ all, offset }, context) => {

@@ -66,6 +66,6 @@ export function findTarget(
   if (target) return target;
   throw new SallyportError(
     'not_found',
-    `No one type has the name or the columns of ${table.name}. Give "into", or leave "mode" out to make a new type.`,
+    `No one type has the name or the columns of ${table.name}. Choose the table that takes its rows ("into"), or make a new one (no "mode").`,
   );
 }
