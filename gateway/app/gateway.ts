@@ -1,5 +1,5 @@
 import { createAnalysis } from '../analysis/analysis.ts';
-import { createConnectors } from '../connectors/connectors.ts';
+import { createConnectors, type Connectors } from '../connectors/connectors.ts';
 import type { operations } from '../contract/catalog.ts';
 import type { Connection } from '../contract/connection.ts';
 import { SallyportError } from '../contract/errors.ts';
@@ -9,12 +9,15 @@ import type { knowledgeOperations } from '../contract/operations/knowledge.ts';
 import { createDrawer, type Drawer } from '../drawer/drawer.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 import { backupHandlers } from './backup.ts';
+import { createDoctor } from './doctor/doctor.ts';
 import { ENTRIES } from './entries.ts';
 import { isWorkspace } from './home.ts';
 import { openKernel, type GatewayOptions } from './open-kernel.ts';
 import { takeOwnership } from './ownership.ts';
 import { finishRestore } from './restore.ts';
 import { withExtraction } from './with-extraction.ts';
+import { readFilesOutside } from './policy-files.ts';
+import { withRetrievers } from './with-retrievers.ts';
 import { openScratch } from './scratch-workspace.ts';
 
 export type { GatewayOptions };
@@ -30,7 +33,10 @@ function assemble(home: string, options: GatewayOptions) {
   const { wrapKnowledge = (plain) => plain } = options;
   const { kernel, knowledge, node, close } = openKernel(home, {
     ...options,
-    wrapKnowledge: (plain) => wrapKnowledge(withExtraction(plain, () => drawer.extraction)),
+    wrapKnowledge: (plain) => {
+      const extracting = withExtraction(plain, () => drawer.extraction);
+      return wrapKnowledge(withRetrievers(extracting, () => connectors));
+    },
   });
   knowledge.discardAllBut(kernel.openActionIds());
   const drawer: Drawer = createDrawer({
@@ -39,31 +45,45 @@ function assemble(home: string, options: GatewayOptions) {
     node,
     entry: options.modelEntry ?? ENTRIES.model,
     env: options.env,
+    extensionAssistants: () => connectors.assistants(),
   });
   const analysis = createAnalysis({
     kernel,
     entry: ENTRIES.analysis,
     connectors: (): Connector[] => connectors.all(),
     openScratch: () => openScratch({ node }),
+    readFiles: (location) => readFilesOutside(home, location),
   });
-  const connectors = createConnectors({
+  const connectors: Connectors = createConnectors({
     kernel,
     home,
     node,
     env: options.env ?? process.env,
     checkCatalog: analysis.reviewCatalog,
+    documents: knowledge.documents,
+    checkKbExists: (kb) => knowledge.labels(kb),
+  });
+  const doctor = createDoctor({
+    kernel,
+    home,
+    node,
+    env: options.env ?? process.env,
+    modelEntry: options.modelEntry,
+    defaultModel: drawer.defaultModel,
   });
   const handlers: Record<Handled, unknown> = {
     ...kernel.handlers,
     ...drawer.handlers,
     ...analysis.handlers,
     ...connectors.handlers,
+    ...doctor.handlers,
     ...backupHandlers(kernel, knowledge),
   };
   kernel.install(handlers);
   kernel.onSweep(({ nowMs }) => knowledge.sweep(nowMs));
   function closeAll(): Promise<void> {
     analysis.close();
+    doctor.close();
     return Promise.all([drawer.close(), connectors.close()])
       .then(() => undefined)
       .finally(close);

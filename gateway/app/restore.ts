@@ -9,6 +9,7 @@ import {
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { keepRevocations, standingIn } from '../connectors/keep-revocations.ts';
 import { SallyportError } from '../contract/errors.ts';
 import { realPathOutside } from '../kernel/gate/paths.ts';
 import { checkBackup } from './backup-index.ts';
@@ -54,7 +55,8 @@ async function describeCurrent(home: string, options: GatewayOptions) {
     const { kernel, close } = openKernel(home, options);
     try {
       const [policy, users] = [kernel.policy(), kernel.users()];
-      return { ...kernel.identity(), head: kernel.log.head(), policy, users };
+      const standing = standingIn(kernel, home);
+      return { ...kernel.identity(), head: kernel.log.head(), policy, users, standing };
     } finally {
       await close();
     }
@@ -98,6 +100,7 @@ export async function restoreWorkspace(
         );
       }
       await kernel.openEpoch(credentials, current);
+      if (current) await keepRevocations(kernel, staged, current.standing);
     } finally {
       await close();
     }

@@ -2,6 +2,7 @@ import type { Step } from '../contract/action.ts';
 import type { Actuator } from '../contract/actuator.ts';
 import { SallyportError } from '../contract/errors.ts';
 import type { JsonObject } from '../contract/json.ts';
+import { effectsInWords } from '../formats/tool-operations.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 import { suspendedMessage } from '../kernel/policy/rights.ts';
 import type { Registry } from './registry.ts';
@@ -99,16 +100,20 @@ export function createConnectorActuator(
     /** It has no effect digest, so the gate says on the card that only the call is bound. */
     preview(steps) {
       const step = onlyStep(steps);
-      const { tool, connector, summary } = entryOf(step);
+      const { tool, connector, summary, canBeTakenBack, ...terms } = entryOf(step);
       const found = registry.required(connector);
       if (isService(found)) routedRequest(found, tool, step.input);
       const diff = Object.entries(step.input).map(([subject, value]) => {
         return { subject, before: null, after: JSON.stringify(value) };
       });
       const route = isService(found) ? `: ${summary}` : '';
+      const undo = canBeTakenBack
+        ? ' Its reviewer says that it can be taken back in the tool.'
+        : '';
+      const reviewed = ` Effects: ${effectsInWords(terms)}.${undo}`;
       const touches = { objects: 0, monitors: [], dashboards: [], sources: [] };
       return Promise.resolve({
-        description: `Call the outside tool ${tool} of the connector ${connector}${route}.`,
+        description: `Call the outside tool ${tool} of the connector ${connector}${route}.${reviewed}`,
         warnings: [],
         cost: {},
         preview: { diff, touches },

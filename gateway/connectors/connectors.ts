@@ -1,9 +1,9 @@
 import { SallyportError } from '../contract/errors.ts';
 import type { Caller, Handlers } from '../contract/handlers.ts';
+import type { Documents } from '../contract/knowledge/documents.ts';
 import type { connectorOperations, Launch } from '../contract/operations/connectors.ts';
 import { mayRead } from '../formats/card-readers.ts';
 import { closedSchema } from '../formats/closed-schema.ts';
-import { digestOf } from '../formats/digest.ts';
 import { holdsAny } from '../formats/role-rules.ts';
 import { toolOperationName } from '../formats/tool-operations.ts';
 import type { Kernel } from '../kernel/kernel.ts';
@@ -11,7 +11,9 @@ import { createConnectorActuator } from './connector-actuator.ts';
 import { describeLaunch } from './describe-launch.ts';
 import { extensionHandlers } from './extensions/extension-handlers.ts';
 import { createInstalled } from './extensions/installed.ts';
-import { by, createRegistry, toolNamed, withTool } from './registry.ts';
+import { by, createRegistry, toolNamed } from './registry.ts';
+import { createRetrieval } from './retrievers/retrieval.ts';
+import { createRetrieverPool } from './retrievers/retriever-pool.ts';
 import { reviewHandler, type CheckCatalog } from './review-handler.ts';
 import { createSandbox, type Host } from './sandbox.ts';
 import { createServers } from './servers.ts';
@@ -21,9 +23,19 @@ import { serviceHandler } from './services/service-handler.ts';
 interface Parts extends Host {
   kernel: Kernel;
   checkCatalog: CheckCatalog;
+  documents: Documents;
+  checkKbExists: (kb: string) => Promise<unknown>;
 }
 
-export function createConnectors({ kernel, checkCatalog, ...host }: Parts) {
+export type Connectors = ReturnType<typeof createConnectors>;
+
+export function createConnectors({
+  kernel,
+  checkCatalog,
+  documents,
+  checkKbExists,
+  ...host
+}: Parts) {
   const registry = createRegistry(kernel);
   const sandbox = createSandbox(host, () =>
     registry.all().flatMap(({ launch }) => ('writable' in launch ? launch.writable : [])),
@@ -31,6 +43,7 @@ export function createConnectors({ kernel, checkCatalog, ...host }: Parts) {
   const installed = createInstalled(kernel, host.home);
   const servers = createServers(kernel, registry, sandbox, installed);
   const services = createServiceCaller(kernel);
+  const pool = createRetrieverPool(kernel, installed, sandbox);
 
   function granted({ command, readable, writable, timeoutSeconds }: Launch): Launch {
     const real = (files: string[]) => files.map(sandbox.grantable);
@@ -84,11 +97,7 @@ export function createConnectors({ kernel, checkCatalog, ...host }: Parts) {
       const found = registry.required(connector);
       const reviewed = toolNamed(found, tool);
       if (!reviewed) throw new SallyportError('not_found', `${tool} is not in the catalog.`);
-      await registry.insist(found.id, (now) => withTool(now, tool), {
-        event: { type: 'tool.withdrawn', pin: digestOf(reviewed.definition) },
-        ...by(caller),
-        names: { operation: toolOperationName(connector, tool) },
-      });
+      await registry.withdraw(found, reviewed, by(caller));
       return {};
     },
 
@@ -121,11 +130,20 @@ export function createConnectors({ kernel, checkCatalog, ...host }: Parts) {
     if (notice.type !== 'stop' || !notice.stopped) return;
     services.abort();
     void servers.killAll();
+    void pool.kill();
   });
-  function close(): Promise<void> {
+  // What a retriever was given may hold what a purge erases.
+  kernel.onErase(() => void pool.kill());
+  async function close(): Promise<void> {
     services.abort();
-    return servers.close();
+    await Promise.all([servers.close(), pool.close()]);
   }
-  const forExtensions = extensionHandlers({ kernel, installed, registry, sandbox }, servers);
-  return { handlers: { ...handlers, ...forExtensions }, all: registry.all, close };
+  const parts = { kernel, installed, registry, sandbox, checkKbExists };
+  return {
+    handlers: { ...handlers, ...extensionHandlers(parts, servers, pool) },
+    all: registry.all,
+    assistants: installed.assistants,
+    joinRetrievers: createRetrieval({ kernel, installed, pool, store: documents }),
+    close,
+  };
 }

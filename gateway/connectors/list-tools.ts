@@ -1,4 +1,4 @@
-import type { Client, RequestOptions } from '@modelcontextprotocol/client';
+import type { Client } from '@modelcontextprotocol/client';
 import { z } from 'zod';
 import { parseInput, SallyportError, toErrorBody } from '../contract/errors.ts';
 import { jsonObject } from '../contract/json.ts';
@@ -43,11 +43,13 @@ function advertised(raw: unknown, knownPins: ReadonlySet<string>): AdvertisedToo
   return { definition, pin, hints: HINTS.filter((hint) => annotations[hint] === true) };
 }
 
-async function allPages(client: Client, options: RequestOptions, problems: string[]) {
+async function allPages(client: Client, timeoutMs: number, problems: string[]) {
+  const deadlineMs = performance.now() + timeoutMs;
   let listed: unknown[] = [];
   const cursors = new Set<string>();
   for (let cursor: string | undefined; ;) {
     const params = cursor === undefined ? {} : { cursor };
+    const options = { timeout: Math.max(deadlineMs - performance.now(), 1) };
     const answer = await client.request({ method: 'tools/list', params }, page, options);
     listed = listed.concat(answer.tools);
     cursor = answer.nextCursor ?? undefined;
@@ -65,11 +67,11 @@ async function allPages(client: Client, options: RequestOptions, problems: strin
 /** `knownPins` are of definitions whose schemas have already been found usable. */
 export async function listTools(
   client: Client,
-  options: RequestOptions,
+  timeoutMs: number,
   knownPins: ReadonlySet<string>,
 ): Promise<Listing> {
   const problems: string[] = [];
-  const found = (await allPages(client, options, problems)).flatMap((raw, index) => {
+  const found = (await allPages(client, timeoutMs, problems)).flatMap((raw, index) => {
     try {
       return advertised(raw, knownPins);
     } catch (error) {

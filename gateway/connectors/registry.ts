@@ -3,13 +3,15 @@ import type { EventDraft } from '../contract/event.ts';
 import type { Caller } from '../contract/handlers.ts';
 import { CONNECTOR_LIMITS } from '../contract/limits.ts';
 import type { Connector, ReviewedTool } from '../contract/operations/connectors.ts';
+import { digestOf } from '../formats/digest.ts';
+import { toolOperationName } from '../formats/tool-operations.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 
 /** Gives the connector as it should be, or nothing to remove it. It may be applied twice. */
 type Change = (connector: Connector) => Connector | undefined;
 type Row = Pick<Connector, 'id' | 'name'> & { launch: string; tools: string };
 
-type By = ReturnType<typeof by>;
+export type By = Pick<EventDraft, 'actor' | 'action'>;
 
 export const by = ({ actor, actionId }: Caller) => ({ actor, action: actionId });
 
@@ -102,6 +104,12 @@ export function createRegistry({ ledger, log, catalog, connectorSecrets }: Kerne
     },
     remove: (one: Connector, who: By) => write(one.id, () => undefined, removal(one, who)),
     removeNow: (one: Connector, who: By) => insist(one.id, () => undefined, removal(one, who)),
+    withdraw: ({ id, name }: Connector, { definition }: ReviewedTool, who: By) =>
+      insist(id, (now) => withTool(now, definition.name), {
+        event: { type: 'tool.withdrawn', pin: digestOf(definition) },
+        ...who,
+        names: { operation: toolOperationName(name, definition.name) },
+      }),
     insist,
   };
 }

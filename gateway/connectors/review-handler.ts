@@ -9,7 +9,7 @@ import type {
   ToolTerms,
 } from '../contract/operations/connectors.ts';
 import { digestOf } from '../formats/digest.ts';
-import { toolOperationName } from '../formats/tool-operations.ts';
+import { effectsOf, isWrite, toolOperationName } from '../formats/tool-operations.ts';
 import { by, toolNamed, withTool, type Registry } from './registry.ts';
 import type { Servers } from './servers.ts';
 import { definitionLines, termLines } from './tool-diff.ts';
@@ -38,8 +38,19 @@ export function reviewEvent(connector: string, tool: ReviewedTool, caller: Calle
   };
 }
 
-export function warningsFor({ tier, trusted }: ToolTerms): string[] {
+export function checkTerms({ definition, terms }: ReviewedTool): void {
+  const write = terms.effects?.find(isWrite);
+  if (terms.tier > 1 || !write) return;
+  const message = `${definition.name} has the effect ${write}, so it cannot be tier 1.`;
+  throw new SallyportError('invalid_input', message);
+}
+
+export function warningsFor(terms: ToolTerms): string[] {
+  const { tier, trusted } = terms;
+  const assumed = effectsOf({ ...terms, effects: undefined });
   return [
+    assumed.some((one) => !effectsOf(terms).includes(one)) &&
+      'Its effects are milder than would be assumed. The policy checker takes your word for them.',
     tier === 1 && 'Tier 1 is your word that it changes nothing. Agents will call it unasked.',
     tier === 2 && 'At tier 2 an agent can make this outside write with no approval.',
     trusted && 'Its output will not taint a session, so text in it could steer an agent.',
@@ -67,6 +78,7 @@ export function reviewHandler(
     },
     preview({ connector, tool }, reviewed) {
       const found = registry.required(connector);
+      checkTerms(reviewed);
       const operation = toolOperationName(connector, tool);
       const twin = withTool(found, tool).tools.find(
         ({ definition }) => toolOperationName(connector, definition.name) === operation,

@@ -69,7 +69,7 @@ export function createSandbox({ home, node, env }: Host, writableFolders: () => 
   }
 
   /** `bundle` is a folder that becomes its working one, read-only. */
-  async function commandFor(launch: Launch, bundle?: string) {
+  async function commandFor(launch: Omit<Launch, 'timeoutSeconds'>, bundle?: string) {
     if (!(await isAvailable())) {
       const message =
         'Connectors run only in a sandbox, and this machine has none that works. ' +
@@ -83,7 +83,8 @@ export function createSandbox({ home, node, env }: Host, writableFolders: () => 
     }
     checkGrants(launch);
     const own = bundle ? ['--ro-bind', bundle, '/extension', '--chdir', '/extension'] : [];
-    const args = [...options(launch), ...own, '--', ...launch.command];
+    // Bubblewrap sets PWD after it has cleared the environment.
+    const args = [...options(launch), ...own, '--', 'env', '-u', 'PWD', ...launch.command];
     return { command: 'bwrap', args, env: { PATH: env.PATH ?? '/usr/bin:/bin' } };
   }
 

@@ -13,6 +13,7 @@ CREATE TABLE extensions (
   publisher TEXT NOT NULL,
   public_key TEXT NOT NULL,
   header TEXT NOT NULL,
+  kbs TEXT NOT NULL,
   revoked INTEGER NOT NULL,
   contents BLOB NOT NULL
 ) STRICT;

@@ -13,7 +13,10 @@ import { listTools, type Listing } from './list-tools.ts';
 import { toolNamed, withTool, type Registry } from './registry.ts';
 import type { Sandbox } from './sandbox.ts';
 import type { ServerProcess } from './server-process.ts';
+import { shareRuns } from './share-runs.ts';
 import { definitionDiff } from './tool-diff.ts';
+
+type Running = ServerProcess & { list: () => Promise<Listing> };
 
 export type Servers = ReturnType<typeof createServers>;
 
@@ -24,9 +27,9 @@ export function createServers(
   sandbox: Sandbox,
   installed: Installed,
 ) {
-  const current = new Map<number, ServerProcess>();
+  const current = new Map<number, Running>();
   const alive = new Set<ServerProcess>();
-  const starting = new Map<number, Promise<ServerProcess>>();
+  const starting = new Map<number, Promise<Running>>();
   let isClosed = false;
 
   function checkMayRun({ id, name }: Connector): void {
@@ -37,7 +40,7 @@ export function createServers(
     throw new SallyportError('not_found', `The connector "${name}" has been removed.`);
   }
 
-  async function serverOf(connector: Connector): Promise<ServerProcess> {
+  async function serverOf(connector: Connector): Promise<Running> {
     checkMayRun(connector);
     const { id } = connector;
     const known = current.get(id) ?? starting.get(id);
@@ -47,7 +50,7 @@ export function createServers(
     return launching;
   }
 
-  async function launch(connector: Connector): Promise<ServerProcess> {
+  async function launch(connector: Connector): Promise<Running> {
     if ('port' in connector.launch) {
       const message = `"${connector.name}" is an HTTP service. To change its routes, add it anew.`;
       throw new SallyportError('invalid_input', message);
@@ -79,14 +82,15 @@ export function createServers(
         await sleep(CONNECTOR_LIMITS.gatherMs);
         isStale = false;
         // The list is read before each call too, and that reports a failure.
-        await listOf(connector, server).catch(() => undefined);
+        await server.list().catch(() => undefined);
       }
       isLooking = false;
     }
     const started = run(() => void lookAgain());
     const forget = () => current.get(connector.id) === server && current.delete(connector.id);
-    const server: ServerProcess = {
+    const server: Running = {
       ...started,
+      list: shareRuns(() => listOf(connector, server)),
       kill() {
         forget();
         return started.kill();
@@ -121,10 +125,11 @@ export function createServers(
   async function listOf(connector: Connector, server: ServerProcess): Promise<Listing> {
     const client = await server.client;
     const timeout = connector.launch.timeoutSeconds * 1000;
-    const pins = new Set(connector.tools.map(({ definition }) => digestOf(definition)));
+    const reviewed = registry.find(connector.name)?.tools ?? [];
+    const pins = new Set(reviewed.map(({ definition }) => digestOf(definition)));
     let listing;
     try {
-      listing = await listTools(client, { timeout, signal: AbortSignal.timeout(timeout) }, pins);
+      listing = await listTools(client, timeout, pins);
     } catch {
       await server.kill();
       const message = `The connector "${connector.name}" did not list its tools.`;
@@ -140,7 +145,7 @@ export function createServers(
   return {
     async open(connector: Connector) {
       const server = await serverOf(connector);
-      const listing = await listOf(connector, server);
+      const listing = await server.list();
       return { ...listing, client: await server.client, kill: server.kill };
     },
     checkMayRun,

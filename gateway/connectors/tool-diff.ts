@@ -1,14 +1,21 @@
 import type { ToolDefinition, ToolTerms } from '../contract/operations/connectors.ts';
 import { canonicalJson } from '../formats/canonical-json.ts';
+import { effectsInWords } from '../formats/tool-operations.ts';
 
 export function definitionLines({ description, inputSchema }: ToolDefinition) {
   return { Description: description, 'Input schema': canonicalJson(inputSchema) };
 }
 
-export function termLines({ tier, commitClass, idempotent, readers, trusted }: ToolTerms) {
-  const ifWrite = { 'Commit class': commitClass, 'Safe to repeat': idempotent ? 'yes' : 'no' };
+export function termLines(terms: ToolTerms) {
+  const { tier, commitClass, idempotent, reversible, readers, trusted } = terms;
+  const ifWrite = {
+    'Commit class': commitClass,
+    'Safe to repeat': idempotent ? 'yes' : 'no',
+    'Can be taken back in the tool': reversible ? 'yes' : 'no',
+  };
   return {
     Tier: `${tier}`,
+    Effects: effectsInWords(terms),
     ...(tier > 1 && ifWrite),
     'Who may call it and read its output': readers.length > 0 ? readers.join(', ') : 'Everyone',
     'Its output': trusted ? 'is trusted' : 'taints a session',

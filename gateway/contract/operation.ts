@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { Role, Scope } from './roles.ts';
+import type { Effect } from './world.ts';
 
 export type Tier = 1 | 2 | 3;
 
@@ -17,6 +18,9 @@ export interface Outside {
   source: number;
   readers: string[];
   trusted: boolean;
+  /** As its reviewer declared them. They inform cards and the policy checker, and decide nothing. */
+  effects?: Effect[];
+  canBeTakenBack: boolean;
   suspended: boolean;
 }
 

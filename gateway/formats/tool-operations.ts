@@ -1,9 +1,16 @@
 import { z } from 'zod';
 import type { Catalog } from '../contract/catalog.ts';
 import type { Operation } from '../contract/operation.ts';
-import type { Connector, ReviewedTool, ToolDefinition } from '../contract/operations/connectors.ts';
+import type {
+  Connector,
+  ReviewedTool,
+  ToolDefinition,
+  ToolTerms,
+} from '../contract/operations/connectors.ts';
 import { EVERYONE, OPERATORS } from '../contract/roles.ts';
+import { effect, type Effect } from '../contract/world.ts';
 import { closedSchema } from './closed-schema.ts';
+import { EFFECT_NAMES } from './describe-check.ts';
 import { digestOf } from './digest.ts';
 
 /** A taint names its sources by id. A knowledgebase's own never get this high. */
@@ -15,13 +22,37 @@ export function toolOperationName(connector: string, tool: string): string {
   return `tool.${connector}.${tool.replaceAll('.', '_')}`;
 }
 
+export type EffectTerms = Pick<ToolTerms, 'tier' | 'readers' | 'trusted' | 'effects'>;
+
+export const isWrite = (one: Effect) => !one.startsWith('reads_');
+
+/**
+ * Where the review is silent, the worst that its tier allows. Whatever it says, output for reader
+ * groups is restricted, output that is not trusted is untrusted, and a write writes something.
+ */
+export function effectsOf(terms: EffectTerms): Effect[] {
+  const { tier, readers, trusted, effects: declared } = terms;
+  const declaresWrite = declared?.some(isWrite);
+  const implied: Partial<Record<Effect, boolean>> = {
+    reads_restricted: !declared || readers.length > 0,
+    reads_untrusted: !trusted,
+    writes_outside: tier > 1 && !declaresWrite,
+  };
+  return effect.options.filter((one) => implied[one] === true || declared?.includes(one));
+}
+
+export function effectsInWords(terms: EffectTerms): string {
+  const words = effectsOf(terms).map((one) => EFFECT_NAMES[one]);
+  return `${words.join(', ') || 'none'}${terms.effects ? '' : ' (assumed)'}`;
+}
+
 export function inputOf({ inputSchema }: ToolDefinition): z.ZodType {
   return z.fromJSONSchema(closedSchema(inputSchema));
 }
 
 function operationOf({ id, name }: Connector, tool: ReviewedTool): Operation {
   const { definition, terms, suspended } = tool;
-  const { tier, commitClass, idempotent, readers, trusted } = terms;
+  const { tier, commitClass, idempotent, reversible, readers, trusted, effects } = terms;
   const reads = tier === 1;
   return {
     kind: reads ? 'read' : 'write',
@@ -38,6 +69,8 @@ function operationOf({ id, name }: Connector, tool: ReviewedTool): Operation {
     data: ['content'],
     outside: {
       ...{ connector: name, tool: definition.name, pin: digestOf(definition), readers, trusted },
+      effects,
+      canBeTakenBack: reversible,
       source: FIRST_SOURCE_ID + id,
       suspended: suspended !== undefined,
     },

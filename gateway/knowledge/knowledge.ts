@@ -4,6 +4,7 @@ import type { Actuator, ActuatorCall, Dispatch } from '../contract/actuator.ts';
 import { catalog } from '../contract/catalog.ts';
 import { SallyportError } from '../contract/errors.ts';
 import type { Cell, JsonObject } from '../contract/json.ts';
+import type { Documents } from '../contract/knowledge/documents.ts';
 import type { Labels } from '../contract/labels.ts';
 import { KNOWLEDGE_LIMITS } from '../contract/limits.ts';
 import { createScheduler, type Scheduler } from './monitors/scheduler.ts';
@@ -24,6 +25,7 @@ export interface Knowledge extends Actuator {
   sweep(nowMs: number): Promise<void>;
   /** A crash may come between an action's end and its `discard`. Call this before any other work. */
   discardAllBut(actionIds: string[]): void;
+  documents: Documents;
   monitors: Pick<Scheduler, 'start' | 'hear'>;
   close(): Promise<void>;
 }
@@ -100,6 +102,12 @@ export function createKnowledge(launch: Launch): Knowledge {
     landed,
     apply,
     monitors,
+    documents: {
+      list: (kb, view) =>
+        pool.run('documents', { kb, view, labelRevision: labelRevisions.get(kb) }),
+      passages: (kb, view, spans) =>
+        pool.run('passages', { kb, view, spans, labelRevision: labelRevisions.get(kb) }),
+    },
     async read(step, call) {
       if (['monitor.alerts', 'monitor.list'].includes(step.operation)) await monitors.caughtUp();
       const options = { signal: call.signal, timeoutMs: KNOWLEDGE_LIMITS.queryMs };

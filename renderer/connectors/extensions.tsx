@@ -1,6 +1,5 @@
 import { useState } from 'react';
 import type { ResultOf } from '../../gateway/contract/catalog.ts';
-import { describeRule } from '../../gateway/formats/describe-rule.ts';
 import { Badge } from '../components/badge.tsx';
 import { Button } from '../components/button.tsx';
 import { FormDialog } from '../components/dialog.tsx';
@@ -12,7 +11,9 @@ import { call } from '../gateway/call.ts';
 import { propose } from '../gateway/propose.ts';
 import { useOperation } from '../gateway/use-operation.ts';
 import { humanise } from '../text/format.ts';
-import { InstallDialog, TrustDialog } from './extension-dialogs.tsx';
+import { InstallDialog } from './install-dialog.tsx';
+import { ManifestFacts } from './manifest-facts.tsx';
+import { TrustDialog } from './trust-dialog.tsx';
 
 type Extension = ResultOf<'extension.list'>['extensions'][number];
 
@@ -30,14 +31,17 @@ function Revoke({ name, task }: { name: string; task: () => Promise<unknown> }) 
           onSubmit={task}
           onClose={() => setAsking(false)}
         >
-          <p>Its servers stop at once. Deny rules stay until their extension is removed.</p>
+          <p>
+            Its servers, retrievers and assistants stop at once. Deny rules stay until their
+            extension is removed.
+          </p>
         </FormDialog>
       )}
     </>
   );
 }
 
-function ExtensionPanel({ name, state, publisher, manifest }: Extension) {
+function ExtensionPanel({ name, state, publisher, manifest, kbs }: Extension) {
   const named = { extension: name };
   return (
     <div className="panel stack-tight" role="group" aria-label={`Extension ${name}`}>
@@ -57,11 +61,7 @@ function ExtensionPanel({ name, state, publisher, manifest }: Extension) {
             : 'It no longer matches its signature. Agents are refused until it is removed.'}
         </Exact>
       </p>
-      {manifest?.rules.map((rule, index) => (
-        <p key={index} className="wrap">
-          <Exact>{describeRule(rule)}</Exact>
-        </p>
-      ))}
+      {manifest && <ManifestFacts {...{ manifest, kbs }} />}
     </div>
   );
 }
@@ -76,7 +76,7 @@ export function Extensions() {
         <>
           <Section
             title="Extensions"
-            description="Signed bundles that add a tool server or deny rules."
+            description="Signed bundles that add a tool server, a retriever, an assistant or deny rules."
             actions={<Button onPress={() => setDialog('install')}>Install…</Button>}
           >
             {extensions.map((extension) => (

@@ -10,6 +10,7 @@ import { Facts } from '../components/facts.tsx';
 import { Checkbox, RadioGroup, TextField } from '../components/fields.tsx';
 import { LinesField } from '../components/lines-field.tsx';
 import { propose } from '../gateway/propose.ts';
+import { EffectsField } from './effects-field.tsx';
 
 const TIERS = [
   { id: '3', label: 'Each call waits for approval', description: 'Tier 3.' },
@@ -54,7 +55,9 @@ export function ReviewDialog({ connector, tool, earlier, onClose }: Props) {
           label="What a call does"
           options={TIERS}
           value={String(terms.tier)}
-          onChange={(tier) => set({ tier: toolTerms.shape.tier.parse(Number(tier)) })}
+          onChange={(tier) =>
+            set({ tier: toolTerms.shape.tier.parse(Number(tier)), effects: undefined })
+          }
         />
         <div className="stack">
           <LinesField
@@ -77,6 +80,12 @@ export function ReviewDialog({ connector, tool, earlier, onClose }: Props) {
                 isSelected={terms.idempotent}
                 onChange={(idempotent) => set({ idempotent })}
               />
+              <Checkbox
+                label="Can be taken back"
+                description="By a person, in the tool itself."
+                isSelected={terms.reversible}
+                onChange={(reversible) => set({ reversible })}
+              />
               <TextField
                 label="Commit class"
                 value={terms.commitClass}
@@ -85,6 +94,7 @@ export function ReviewDialog({ connector, tool, earlier, onClose }: Props) {
             </>
           )}
         </div>
+        <EffectsField terms={terms} onChange={(effects) => set({ effects })} />
       </div>
     </FormDialog>
   );

@@ -4,6 +4,7 @@ import type {
   ReviewedTool,
   ToolDefinition,
 } from '../../gateway/contract/operations/connectors.ts';
+import { effectsInWords } from '../../gateway/formats/tool-operations.ts';
 import { Badge } from '../components/badge.tsx';
 import { Button } from '../components/button.tsx';
 import { Exact } from '../components/exact.tsx';
@@ -44,6 +45,7 @@ export function ToolRow({ connector, definition, reviewed, advertised }: Props) 
       <p className="muted wrap">
         <Exact>{definition.description}</Exact>
       </p>
+      {reviewed && <p className="muted small">Effects: {effectsInWords(reviewed.terms)}.</p>}
       {reviewed?.suspended && (
         <Table
           label={`How ${tool} changed`}

@@ -7,12 +7,13 @@ import { TextField } from '../components/fields.tsx';
 import { Page, Section } from '../components/screen.tsx';
 import { Empty, Loaded } from '../components/states.tsx';
 import { VirtualList } from '../components/virtual-list.tsx';
+import { RetrieverNotes } from '../connectors/retriever-notes.tsx';
 import { useOperation } from '../gateway/use-operation.ts';
 
 const HITS = 50;
 const AROUND = 2;
 
-function placeOf({ page, heading, text }: CitedPassage): string {
+export function placeOf({ page, heading, text }: CitedPassage): string {
   // A section's first passage already starts with its heading.
   const section = heading && !text.startsWith(heading) && heading;
   return [page && `Page ${page}`, section].filter(Boolean).join(' · ');
@@ -123,6 +124,7 @@ export function Search({ kb }: { kb: string }) {
           onChange={setTyped}
         />
       </div>
+      {query && <RetrieverNotes notes={found.data?.retrievers} />}
       {query ? (
         <Loaded query={found}>{({ hits }) => <Hits kb={kb} hits={hits} />}</Loaded>
       ) : (

@@ -131,3 +131,36 @@ test("a review's card shows what the checker finds", async () => {
     { action: id, before: 'needs_approval', after: 'runs' },
   ]);
 });
+
+test("a tool's effects are on its cards, and are what the checker takes it to do", async () => {
+  const workspace = await openWorkshop();
+  await addUnruly(workspace);
+  const { tools } = await workspace.run('connector.inspect', { connector: 'odd' });
+  const input = { connector: 'odd', tool: 'put', pin: tools[1].pin, readers: [] };
+  const cardFor = async (terms) =>
+    workspace.settled(await workspace.call('connector.review', { ...input, ...terms }));
+
+  const { preview, warnings } = (await cardFor({ tier: 2, effects: ['changes_live'] })).manifest;
+  const after = 'reads untrusted text, changes what is live';
+  expect(preview.diff).toContainEqual({ subject: 'Effects', before: null, after });
+  expect(warnings.join()).toMatch(/takes your word/);
+  const { trace } = preview.detail.review.check.invariants.find(({ trace }) => trace);
+  expect(trace.steps.at(-1)).toMatchObject({ name: 'tool.odd.put', effects: ['changes_live'] });
+  const mild = await cardFor({ tier: 2, trusted: true, effects: ['writes_draft'] });
+  expect(mild.manifest.preview.detail.review.check.result).toBe('holds');
+  const asRead = workspace.run('connector.review', {
+    ...input,
+    tier: 1,
+    effects: ['writes_draft'],
+  });
+  await expectRefusal(asRead, 'invalid_input', /cannot be tier 1/);
+
+  // An empty list cannot make a write look harmless.
+  await review(workspace, 'odd', 'put', { effects: [], reversible: true });
+  const card = await workspace.settled(await workspace.call('tool.odd.put', say));
+  expect(card.manifest.description).toMatch(
+    /Effects: reads untrusted text, writes outside\. .*taken back/,
+  );
+  await review(workspace, 'odd', 'put', { effects: [] });
+  expect((await workspace.approve(card)).error.code).toBe('stale');
+});

@@ -17,7 +17,7 @@ test('a server sees no workspace, no other file, no variable and no listener', a
   await addUnruly(workspace, { get: { tier: 1 } });
   const input = { deed: 'look', text: workspace.folder, number: listener.address().port };
   expect(JSON.parse((await workspace.run('tool.odd.get', input)).content[0])).toEqual({
-    variables: ['HOME', 'LANG', 'PATH', 'PWD', 'TMPDIR'],
+    variables: ['HOME', 'LANG', 'PATH', 'TMPDIR'],
     workspace: [],
     neighbour: 'ENOENT',
     ownCode: 'EROFS',

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { generateKeyPairSync } from 'node:crypto';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
+import { packExtension } from '../../gateway/app/extension-tools.ts';
 import { openTestWorkspace } from '../support/workspace.ts';
 
 export const KB = 'Workshop';
@@ -67,12 +68,31 @@ export async function addUnruly(workspace, reviews = {}, more = {}) {
   return { plan, folder, calls, processes: () => processesIn(folder) };
 }
 
-/** A publisher, and a folder of theirs with the unruly server and one deny rule in it. */
-export function extensionSource(workspace, more = {}) {
-  const keys = generateKeyPairSync('ed25519', {
+export const newPublisher = () =>
+  generateKeyPairSync('ed25519', {
     publicKeyEncoding: { type: 'spki', format: 'pem' },
     privateKeyEncoding: { type: 'pkcs8', format: 'pem' },
   });
+
+/** Packs a folder under a new key, trusts that key, and installs the bundle. */
+export async function installFolder(workspace, folder, input = {}) {
+  const { publicKey, privateKey } = newPublisher();
+  const { bundle, name } = await packExtension(folder, privateKey);
+  await workspace.run('publisher.trust', { publisher: `Maker of ${name}`, publicKey });
+  const file = workspace.file(`${name}.sallyext`, bundle);
+  await workspace.run('extension.install', { path: file, ...input });
+}
+
+/** The files that the manual's page on extensions has its reader write. */
+export function sourceFromManual(workspace) {
+  const page = readFileSync(path.join(import.meta.dirname, '../../docs/extensions.md'), 'utf8');
+  const files = [...page.matchAll(/`(glossary\/[\w.]+)`:\n\n```\w+\n(.*?)```/gs)];
+  return path.dirname(files.map(([, name, text]) => workspace.file(name, text))[0]);
+}
+
+/** A publisher, and a folder of theirs with the unruly server and one deny rule in it. */
+export function extensionSource(workspace, more = {}) {
+  const keys = newPublisher();
   const manifest = {
     ...{ name: 'odd', version: '1.0', description: 'For tests.' },
     server: { command: ['node', 'lib/server.mjs', '{data}'], folders: { data: 'write' } },

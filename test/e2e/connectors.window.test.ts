@@ -23,12 +23,13 @@ test('an admin adds a server, reviews a tool, sees it suspended and installs an 
   const row = w.page.getByRole('group', { name: 'get', exact: true });
   await w.press('List its tools');
   await w.press('Review…', row);
-  await w.tick('It only reads');
   await w.look('connector-review');
+  await w.tick('It only reads');
+  await w.tick('Reads restricted data');
   await w.press('Review…', w.page.getByRole('dialog'));
   await expect(w.card).toContainText('Policy check', SLOW);
   await w.approveCard();
-  await expect(row).toContainText('Tier 1');
+  await expect(row).toContainText(/Tier 1.*Effects: reads untrusted text\./);
   expect(await workspace.run('tool.odd.get', { deed: 'say', text: 'hi' })).toEqual({
     content: ['hi'],
   });
@@ -41,19 +42,39 @@ test('an admin adds a server, reviews a tool, sees it suspended and installs an 
   await w.press('Remove', w.page.getByRole('dialog'));
   await expect(w.page.getByText('No connectors')).toBeVisible();
 
-  const { source, data, publicKey, privateKey } = extensionSource(workspace);
+  const { source, data, publicKey, privateKey } = extensionSource(workspace, {
+    retriever: { command: ['node', 'missing.mjs'] },
+    assistant: { mode: 'explore', instructions: 'Answer briefly.' },
+  });
+  await workspace.run('kb.create', { name: 'Harbour' });
+  await workspace.run('source.import', {
+    kb: 'Harbour',
+    path: workspace.file('ferry.md', 'The ferry sails.'),
+  });
   const bundle = workspace.file('odd.sallyext', (await packExtension(source, privateKey)).bundle);
   await w.press('Trust a publisher…');
   await w.fill({ Name: 'Maker', 'Public key': publicKey });
   await w.press('Review…');
   await w.approveCard();
   await w.press('Install…');
-  await w.fill({ Bundle: bundle, 'Folders that it asks for': `data = ${data}` });
+  await w.fill({ Bundle: bundle });
+  await w.press('Next');
+  await w.fill({ 'Folder "data", which it may change': data });
+  await w.tick('Harbour');
+  await w.look('extension-install');
   await w.press('Review…');
+  await expect(w.card).toContainText('Answer briefly.', SLOW);
+  await w.look('extension-card');
   await w.approveCard();
   const extension = w.page.getByRole('group', { name: 'Extension odd' });
   await expect(extension).toContainText('Deny: source.list');
   await w.look('extensions');
+  await w.goTo('Knowledge');
+  await w.page.getByRole('tab', { name: 'Search' }).click();
+  await w.fill({ 'Search the documents': 'ferry' });
+  await expect(w.page.getByText('The retriever odd:')).toBeVisible();
+  await w.look('retriever-problem');
+  await w.goTo('Connectors');
   await w.press('Revoke…', extension);
   await w.press('Revoke', w.page.getByRole('dialog'));
   await expect(extension).toContainText('Revoked');

@@ -1,10 +1,11 @@
 // A bundle is one line of JSON, which is signed, and then its files, whose hash is in that line.
 import { createPublicKey, type KeyObject } from 'node:crypto';
+import { readFile, stat } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { gunzip, gzipSync } from 'node:zlib';
 import { z } from 'zod';
 import { sha256Hex } from '#crypto';
-import { parseInput, SallyportError } from '../../contract/errors.ts';
+import { parseInput, SallyportError, toErrorBody } from '../../contract/errors.ts';
 import { CONNECTOR_LIMITS } from '../../contract/limits.ts';
 import { digest, filePath } from '../../contract/names.ts';
 import { extensionManifest, type ExtensionManifest } from '../../contract/operations/extensions.ts';
@@ -63,6 +64,23 @@ export function signedHeader(line: string): Header {
   const { format, signature, ...signed } = parsed;
   if (isSignedBy(signed.publisher, extensionStatement(signed), signature)) return parsed;
   throw altered();
+}
+
+async function bytesOf(file: string): Promise<Buffer> {
+  try {
+    const found = await stat(file);
+    if (found.isFile() && found.size <= 2 * CONNECTOR_LIMITS.bundleBytes)
+      return await readFile(file);
+    throw new Error('it is not a file of the size of a bundle');
+  } catch (cause) {
+    const message = `Cannot read ${file}: ${toErrorBody(cause).message}.`;
+    throw new SallyportError('unreadable_file', message, { cause });
+  }
+}
+
+export async function readBundle(file: string) {
+  const { line, contents } = splitBundle(await bytesOf(file));
+  return { line, contents, signed: signedHeader(line) };
 }
 
 export async function filesOf(signed: Header, contents: Buffer): Promise<BundledFile[]> {

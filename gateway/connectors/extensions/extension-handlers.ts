@@ -5,7 +5,9 @@ import { describeRule } from '../../formats/describe-rule.ts';
 import { fingerprintOf, keysInPem } from '../../formats/keys.ts';
 import { added } from '../describe-launch.ts';
 import { by } from '../registry.ts';
+import type { RetrieverPool } from '../retrievers/retriever-pool.ts';
 import type { Servers } from '../servers.ts';
+import { readBundle } from './bundle.ts';
 import { installHandler, type ExtensionParts } from './install-handler.ts';
 import type { Extension } from './installed.ts';
 
@@ -24,12 +26,11 @@ function stateOf({ signed, revoked }: Extension) {
 export function extensionHandlers(
   parts: ExtensionParts,
   servers: Servers,
+  retrievers: RetrieverPool,
 ): Handlers<typeof extensionOperations> {
   const { installed, registry } = parts;
   const { ledger, log } = parts.kernel;
   const insertPublisher = ledger.db.prepare('INSERT INTO publishers VALUES (?, ?)');
-  const deletePublisher = ledger.db.prepare('DELETE FROM publishers WHERE public_key = ?');
-  const markRevoked = ledger.db.prepare('UPDATE extensions SET revoked = 1 WHERE name = ?');
   const deleteExtension = ledger.db.prepare('DELETE FROM extensions WHERE name = ?');
 
   function required(name: string): Extension {
@@ -49,15 +50,8 @@ export function extensionHandlers(
     await Promise.all([
       connector && registry.removeNow(connector, by(caller)),
       connector && servers.kill(connector),
-      ledger.insist(() => {
-        markRevoked.run(name);
-        installed.changed();
-        log.append({
-          event: { type: 'extension.revoked' },
-          ...by(caller),
-          names: { extension: name },
-        });
-      }),
+      installed.revoke(name, by(caller)),
+      retrievers.kill(name),
     ]);
   }
 
@@ -67,10 +61,16 @@ export function extensionHandlers(
         .publishers()
         .map(({ name, publicKey }) => ({ name, fingerprint: fingerprintOf(publicKey) })),
       extensions: installed.all().map((extension) => {
-        const { name, publisher, signed } = extension;
-        return { name, publisher, state: stateOf(extension), manifest: signed?.manifest };
+        const { name, publisher, kbs, signed } = extension;
+        return { name, publisher, kbs, state: stateOf(extension), manifest: signed?.manifest };
       }),
     }),
+
+    async 'extension.inspect'({ path }) {
+      const { manifest, publisher: key } = (await readBundle(path)).signed;
+      const publisher = installed.publishers().find(({ publicKey }) => publicKey === key)?.name;
+      return { manifest, publisher, fingerprint: fingerprintOf(key) };
+    },
 
     'publisher.trust': {
       state: () => null,
@@ -100,21 +100,14 @@ export function extensionHandlers(
     },
 
     async 'publisher.revoke'({ publisher }, caller) {
-      const key = installed.publishers().find(({ name }) => name === publisher)?.publicKey;
-      if (!key) throw new SallyportError('not_found', `There is no publisher "${publisher}".`);
+      const found = installed.publishers().find(({ name }) => name === publisher);
+      if (!found) throw new SallyportError('not_found', `There is no publisher "${publisher}".`);
       const theirs = installed
         .all()
-        .filter(({ publicKey, revoked }) => publicKey === key && !revoked);
+        .filter(({ publicKey, revoked }) => publicKey === found.publicKey && !revoked);
       await Promise.all([
         ...theirs.map((extension) => revoke(extension, caller)),
-        ledger.insist(() => {
-          deletePublisher.run(key);
-          log.append({
-            event: { type: 'publisher.revoked', key },
-            ...by(caller),
-            names: { publisher },
-          });
-        }),
+        installed.distrust(found, by(caller)),
       ]);
       return {};
     },
@@ -147,6 +140,7 @@ export function extensionHandlers(
         deleteExtension.run(extension);
         installed.changed();
         log.append({ event: { type: 'extension.removed' }, ...by(caller), names: { extension } });
+        ledger.afterCommit(() => void retrievers.kill(extension));
         if (connector) {
           registry.remove(connector, by(caller));
           ledger.afterCommit(() => void servers.kill(connector));

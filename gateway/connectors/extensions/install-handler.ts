@@ -1,43 +1,30 @@
-import { readFile, stat } from 'node:fs/promises';
-import { SallyportError, toErrorBody } from '../../contract/errors.ts';
+import { SallyportError } from '../../contract/errors.ts';
 import type { WriteHandler } from '../../contract/handlers.ts';
-import { CONNECTOR_LIMITS } from '../../contract/limits.ts';
 import type { Launch } from '../../contract/operations/connectors.ts';
 import type { ExtensionManifest } from '../../contract/operations/extensions.ts';
-import { describeRule } from '../../formats/describe-rule.ts';
 import { digestOf } from '../../formats/digest.ts';
 import { fingerprintOf } from '../../formats/keys.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
-import { checkRules } from '../../kernel/policy/policy-handlers.ts';
 import { added, describeLaunch } from '../describe-launch.ts';
 import type { Registry } from '../registry.ts';
 import type { Sandbox } from '../sandbox.ts';
-import { filesOf, signedHeader, splitBundle, type Header } from './bundle.ts';
+import { filesOf, readBundle, type Header } from './bundle.ts';
+import { describeAssistant, describeRetriever, describeRules } from './describe-manifest.ts';
 import type { Installed } from './installed.ts';
 
 interface Input {
   path: string;
   folders: Record<string, string>;
+  kbs: string[];
 }
-type Bundle = ReturnType<typeof splitBundle> & { signed: Header };
+type Bundle = Awaited<ReturnType<typeof readBundle>>;
 
 export interface ExtensionParts {
   kernel: Kernel;
   installed: Installed;
   registry: Registry;
   sandbox: Sandbox;
-}
-
-async function bytesOf(file: string): Promise<Buffer> {
-  try {
-    const found = await stat(file);
-    if (found.isFile() && found.size <= 2 * CONNECTOR_LIMITS.bundleBytes)
-      return await readFile(file);
-    throw new Error('it is not a file of the size of a bundle');
-  } catch (cause) {
-    const message = `Cannot read ${file}: ${toErrorBody(cause).message}.`;
-    throw new SallyportError('unreadable_file', message, { cause });
-  }
+  checkKbExists: (kb: string) => Promise<unknown>;
 }
 
 export function installHandler({
@@ -45,8 +32,9 @@ export function installHandler({
   installed,
   registry,
   sandbox,
+  checkKbExists,
 }: ExtensionParts): WriteHandler<Input, Record<string, never>, Bundle> {
-  const insert = kernel.ledger.db.prepare('INSERT INTO extensions VALUES (?, ?, ?, ?, 0, ?)');
+  const insert = kernel.ledger.db.prepare('INSERT INTO extensions VALUES (?, ?, ?, ?, ?, 0, ?)');
 
   function publisherOf({ publisher }: Header) {
     const found = installed.publishers().find(({ publicKey }) => publicKey === publisher);
@@ -67,48 +55,52 @@ export function installHandler({
     );
     const those = (access: string) =>
       asked.flatMap((name) => (server.folders[name] === access ? (real.get(name) ?? []) : []));
+    const grants = { readable: those('read'), writable: those('write') };
+    sandbox.checkGrants(grants);
     return {
       command: server.command.map((word) =>
         word.replace(/\{([^{}]+)\}/g, (whole, name: string) => real.get(name) ?? whole),
       ),
-      readable: those('read'),
-      writable: those('write'),
+      ...grants,
       timeoutSeconds: server.timeoutSeconds,
       bundled: true,
     };
   }
 
-  /** A rule may be for a tool that is yet to be reviewed, so this only warns. */
-  function idleRules({ rules }: ExtensionManifest): string[] {
-    return rules.flatMap((rule) => {
-      try {
-        checkRules({ catalog: kernel.catalog.get() }, [rule]);
-        return [];
-      } catch (error) {
-        return toErrorBody(error).message;
-      }
-    });
+  async function checkKbs({ retriever }: ExtensionManifest, kbs: string[]): Promise<void> {
+    if (!retriever !== (kbs.length === 0)) {
+      const message = retriever
+        ? 'It has a retriever. Give "kbs", the knowledgebases whose documents that may rank.'
+        : 'It has no retriever, so give no "kbs".';
+      throw new SallyportError('invalid_input', message);
+    }
+    await Promise.all(kbs.map(checkKbExists));
   }
 
   return {
-    async prepare({ path }) {
-      const { line, contents } = splitBundle(await bytesOf(path));
-      const signed = signedHeader(line);
+    async prepare({ path, kbs }) {
+      const bundle = await readBundle(path);
       // A stranger's files are never unpacked.
-      publisherOf(signed);
-      await filesOf(signed, contents);
-      return { line, contents, signed };
+      publisherOf(bundle.signed);
+      await filesOf(bundle.signed, bundle.contents);
+      await checkKbs(bundle.signed.manifest, kbs);
+      return bundle;
     },
     state: () => null,
-    preview({ folders }, { signed }) {
+    preview({ folders, kbs }, { signed }) {
       const { manifest } = signed;
-      const { name, version, description, rules } = manifest;
+      const { name, version, description } = manifest;
       if (installed.find(name)) {
         throw new SallyportError('conflict', `${name} is already installed. Remove it first.`);
       }
       const launch = launchOf(manifest, folders);
       if (launch) registry.checkIsFree(name);
-      const { diff = [], warnings = [] } = launch ? describeLaunch(launch) : {};
+      const parts = [
+        launch && describeLaunch(launch),
+        describeRetriever(manifest, kbs),
+        describeAssistant(manifest),
+        describeRules(manifest, kernel.catalog.get()),
+      ];
       return {
         description: `Install the extension ${name}.`,
         diff: [
@@ -116,22 +108,28 @@ export function installHandler({
           added('Version', version),
           added('In its own words', description),
           added('Bundle', digestOf(signed)),
-          ...diff,
-          ...rules.map((rule) => added(`Rule "${rule.name}"`, describeRule(rule))),
+          ...parts.flatMap((part) => part?.diff ?? []),
         ],
-        warnings: [...warnings, ...idleRules(manifest)],
+        warnings: parts.flatMap((part) => part?.warnings ?? []),
       };
     },
-    apply({ folders }, { actor, actionId }, { line, contents, signed }) {
+    apply({ folders, kbs }, { actor, actionId }, { line, contents, signed }) {
       const { manifest } = signed;
       const publisher = publisherOf(signed);
       const by = { actor, action: actionId };
-      insert.run(manifest.name, publisher.name, publisher.publicKey, line, contents);
+      insert.run(
+        manifest.name,
+        publisher.name,
+        publisher.publicKey,
+        line,
+        JSON.stringify(kbs),
+        contents,
+      );
       installed.changed();
       kernel.log.append({
         event: { type: 'extension.installed', bundle: digestOf(signed), key: publisher.publicKey },
         ...by,
-        names: { extension: manifest.name, manifest },
+        names: { extension: manifest.name, manifest, kbs },
       });
       const launch = launchOf(manifest, folders);
       if (launch) registry.add(manifest.name, launch, by);

@@ -2,8 +2,11 @@ import { rmSync } from 'node:fs';
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { SallyportError } from '../../contract/errors.ts';
+import type { Assistant } from '../../contract/operations/drawer.ts';
+import type { ExtensionManifest } from '../../contract/operations/extensions.ts';
 import type { DenyRule } from '../../contract/policy.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
+import type { By } from '../registry.ts';
 import { filesOf, signedHeader, type Header } from './bundle.ts';
 
 export interface Publisher {
@@ -16,15 +19,21 @@ interface Row {
   publisher: string;
   publicKey: string;
   header: string;
+  kbs: string;
   revoked: number;
 }
 
-export interface Extension extends Omit<Row, 'header'> {
+export interface Extension extends Pick<Row, 'name' | 'publisher' | 'publicKey'> {
+  kbs: string[];
+  revoked: boolean;
   /** Absent when what the ledger holds is not what its publisher signed. */
   signed?: Header;
 }
 
-function checked({ header, ...row }: Row): Extension {
+export type Retriever = NonNullable<ExtensionManifest['retriever']> & { name: string };
+
+function checked({ header, kbs, ...stored }: Row, revoked: boolean): Extension {
+  const row = { ...stored, revoked, kbs: JSON.parse(kbs) as string[] };
   try {
     const signed = signedHeader(header);
     const isSame = signed.publisher === row.publicKey && signed.manifest.name === row.name;
@@ -42,40 +51,92 @@ function rulesOf({ name, signed }: Extension): DenyRule[] {
 
 export type Installed = ReturnType<typeof createInstalled>;
 
-export function createInstalled({ ledger, catalog }: Kernel, home: string) {
+export function createInstalled({ ledger, log, catalog, locks }: Kernel, home: string) {
   const { db } = ledger;
   const selectPublishers = db.prepare<[], Publisher>(
     'SELECT name, public_key AS publicKey FROM publishers ORDER BY name',
   );
   const select = db.prepare<[], Row>(
-    `SELECT name, publisher, public_key AS publicKey, header, revoked FROM extensions ORDER BY rowid`,
+    `SELECT name, publisher, public_key AS publicKey, header, kbs, revoked
+       FROM extensions ORDER BY rowid`,
   );
   const selectContents = db
     .prepare<[string], Buffer>('SELECT contents FROM extensions WHERE name = ?')
     .pluck();
-  const all = ledger.cached(() => select.all().map(checked));
+  const markRevoked = db.prepare('UPDATE extensions SET revoked = 1 WHERE name = ?');
+  const deletePublisher = db.prepare('DELETE FROM publishers WHERE public_key = ?');
+  /** The names of extensions, and the keys of publishers, whose revocation is not on disk yet. */
+  const unrecorded = new Set<string>();
+  const publishers = () =>
+    selectPublishers.all().filter(({ publicKey }) => !unrecorded.has(publicKey));
+  const all = ledger.cached(() => {
+    const trusted = new Set(publishers().map(({ publicKey }) => publicKey));
+    const isRevoked = ({ revoked, name, publicKey }: Row) =>
+      revoked !== 0 || unrecorded.has(name) || !trusted.has(publicKey);
+    return select.all().map((row) => checked(row, isRevoked(row)));
+  });
   // In the workspace, which no connector can be granted.
   const unpacked = path.join(home, 'unpacked');
   rmSync(unpacked, { recursive: true, force: true });
 
   const find = (name: string) => all.get().find((extension) => extension.name === name);
+  const live = () =>
+    all
+      .get()
+      .flatMap(({ signed, revoked, ...rest }) => (signed && !revoked ? { ...rest, signed } : []));
+
+  const usable = () => (locks.extensions ? [] : live());
+
+  function changed(): void {
+    all.drop();
+    catalog.changed();
+  }
+
+  /** It holds at once, even on a full disk. */
+  function insist(subject: string, write: () => void): Promise<void> {
+    unrecorded.add(subject);
+    changed();
+    return ledger.insist(() => {
+      write();
+      ledger.afterCommit(() => {
+        unrecorded.delete(subject);
+        changed();
+      });
+    });
+  }
 
   return {
     all: () => all.get(),
+    live,
     find,
-    publishers: () => selectPublishers.all(),
+    publishers,
+    changed,
     rules: () => all.get().flatMap(rulesOf),
-    changed(): void {
-      all.drop();
-      catalog.changed();
-    },
+    retrievers: (kb: string): Retriever[] =>
+      usable().flatMap(({ name, kbs, signed: { manifest } }) =>
+        manifest.retriever && kbs.includes(kb) ? { name, ...manifest.retriever } : [],
+      ),
+    assistants: (): Assistant[] =>
+      usable().flatMap(({ name, signed: { manifest } }) =>
+        manifest.assistant ? { name: `${name} (extension)`, ...manifest.assistant } : [],
+      ),
 
-    /** Checks the bundle again, and lays out a fresh copy of its files for one run of its server. */
+    revoke: (extension: string, by: By) =>
+      insist(extension, () => {
+        markRevoked.run(extension);
+        log.append({ event: { type: 'extension.revoked' }, ...by, names: { extension } });
+      }),
+    distrust: ({ name: publisher, publicKey: key }: Publisher, by: By) =>
+      insist(key, () => {
+        deletePublisher.run(key);
+        log.append({ event: { type: 'publisher.revoked', key }, ...by, names: { publisher } });
+      }),
+
+    /** Checks the bundle again, and lays out a fresh copy of its files for one run of a program. */
     async unpack(name: string) {
-      const { signed, revoked } = find(name) ?? {};
-      const isTrusted = selectPublishers.all().some((one) => one.publicKey === signed?.publisher);
+      const signed = live().find((extension) => extension.name === name)?.signed;
       const contents = selectContents.get(name);
-      if (!signed || !contents || revoked || !isTrusted) {
+      if (!signed || !contents) {
         throw new SallyportError('tampered', `The extension ${name} is revoked or damaged.`);
       }
       const files = await filesOf(signed, contents);

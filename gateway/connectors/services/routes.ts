@@ -113,19 +113,18 @@ function schemaFor(method?: Route['method']): JsonObject {
 
 /** A tool for each route, and two for whatever matches none. */
 export function toolsOf(service: Service, output: Pick<ToolTerms, 'readers' | 'trusted'>) {
-  const unmatched = { tier: 3, commitClass: 'uncatalogued', idempotent: false } as const;
+  const unmatched = {
+    tier: 3,
+    commitClass: 'uncatalogued',
+    idempotent: false,
+    reversible: false,
+  } as const;
   function tool(
-    {
-      name,
-      method,
-      tier,
-      commitClass,
-      idempotent,
-    }: Omit<Route, 'path' | 'method'> & Partial<Route>,
+    { name, method, path, when, ...terms }: Omit<Route, 'path' | 'method'> & Partial<Route>,
     description: string,
   ): ReviewedTool {
     const definition = { name, description, inputSchema: schemaFor(method) };
-    return { definition, terms: { tier, commitClass, idempotent, ...output } };
+    return { definition, terms: { ...terms, ...output } };
   }
   const getTier = service.getsOnlyRead ? 1 : 3;
   return [

@@ -5,7 +5,7 @@ import type { connectorOperations } from '../../contract/operations/connectors.t
 import type { Kernel } from '../../kernel/kernel.ts';
 import { added } from '../describe-launch.ts';
 import { by, type Registry } from '../registry.ts';
-import { reviewEvent, warningsFor, type CheckCatalog } from '../review-handler.ts';
+import { checkTerms, reviewEvent, warningsFor, type CheckCatalog } from '../review-handler.ts';
 import { termLines } from '../tool-diff.ts';
 import { segmentsOf, toolsOf } from './routes.ts';
 
@@ -29,6 +29,7 @@ export function serviceHandler(
     preview(input) {
       const { name, launch, tools } = partsOf(input);
       registry.checkIsFree(name);
+      tools.forEach(checkTerms);
       const lines = tools.map(({ definition, terms }) => {
         const said = Object.entries(termLines(terms)).map((pair) => pair.join(': '));
         return added(definition.name, [definition.description, ...said].join('. '));

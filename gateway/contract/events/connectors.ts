@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { digest } from '../names.ts';
+import { count, digest } from '../names.ts';
 
 export const connectorEvents = {
   /** Names: `connector`. */
@@ -12,8 +12,10 @@ export const connectorEvents = {
   /** `key` is the publisher's Ed25519 key. Names: `publisher`. */
   'publisher.trusted': { key: z.base64() },
   'publisher.revoked': { key: z.base64() },
-  /** Names: `extension`, and when it is installed, its whole `manifest`. */
+  /** Names: `extension`, and when it is installed, its whole `manifest` and its `kbs`. */
   'extension.installed': { bundle: digest, key: z.base64() },
   'extension.revoked': {},
   'extension.removed': {},
+  /** Documents that a retriever's process is about to be given. Names: `extension`, `kb`. */
+  'retriever.given': { sources: z.array(count), passages: count },
 };

@@ -6,6 +6,7 @@ import { count, digest, filePath, nothing, plainName } from '../names.ts';
 import { inPerson, live, read } from '../operation.ts';
 import { condition } from '../policy.ts';
 import { ADMINS, EVERYONE } from '../roles.ts';
+import { effect } from '../world.ts';
 
 /** It has no dot or underscore, so an operation's name and its MCP name each split in one way. */
 export const connectorName = z
@@ -44,6 +45,8 @@ export const toolTerms = z.strictObject({
     .regex(/^[a-z][a-z0-9_]{0,63}$/, 'must be small letters, digits and underscores')
     .default('outside_write'),
   idempotent: z.boolean().default(false),
+  reversible: z.boolean().default(false).describe('A person can take it back, in the tool itself'),
+  effects: z.array(effect).max(effect.options.length).optional().describe('What it really does'),
   readers: z.array(plainName).max(50).describe('Reader groups. An empty list means everyone'),
   trusted: z.boolean().default(false).describe('Its output does not taint a session'),
 });
@@ -54,7 +57,7 @@ export const httpMethod = z.enum(['GET', 'POST', 'PUT', 'PATCH', 'DELETE']);
 /** The tools for requests that match no route. */
 export const UNMATCHED = { get: 'get', other: 'other' };
 
-const route = toolTerms.pick({ tier: true, commitClass: true, idempotent: true }).extend({
+const route = toolTerms.omit({ readers: true, trusted: true }).extend({
   name: z.string().regex(/^[\w-]{1,64}$/, 'must be letters, digits, hyphens and underscores'),
   method: httpMethod,
   path: z.string().max(500).describe('* is any one part, and a final ** is any number of them'),

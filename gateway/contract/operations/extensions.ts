@@ -4,10 +4,13 @@ import { inPerson, live, read } from '../operation.ts';
 import { denyRule } from '../policy.ts';
 import { ADMINS } from '../roles.ts';
 import { connectorName, launch } from './connectors.ts';
+import { assistant } from './drawer.ts';
 
 const folderName = z
   .string()
   .regex(/^[a-z][a-z0-9-]{0,23}$/, 'must be small letters, digits and hyphens');
+
+const program = launch.pick({ command: true, timeoutSeconds: true });
 
 /** A bundle's `extension.json`: all that it adds, and all that it needs. */
 export const extensionManifest = z
@@ -15,15 +18,17 @@ export const extensionManifest = z
     name: connectorName,
     version: plainName,
     description: z.string().max(500),
-    server: launch
-      .pick({ command: true, timeoutSeconds: true })
+    server: program
       .extend({ folders: z.record(folderName, z.enum(['read', 'write'])).default({}) })
       .optional(),
+    retriever: program.optional(),
+    assistant: assistant.omit({ name: true }).optional(),
     rules: z.array(denyRule).max(100).default([]),
   })
   .refine(
-    ({ server, rules }) => server !== undefined || rules.length > 0,
-    'needs a server or rules',
+    ({ server, retriever, assistant, rules }) =>
+      server ?? retriever ?? assistant ?? rules.length > 0,
+    'needs a server, a retriever, an assistant or rules',
   );
 export type ExtensionManifest = z.infer<typeof extensionManifest>;
 
@@ -35,6 +40,7 @@ const administration = {
   result: nothing,
 } as const;
 const revocation = { ...forAdmins, exempt: true, urgent: true, result: nothing } as const;
+const kbs = z.array(plainName).max(100).describe('The knowledgebases that its retriever ranks');
 const publisher = z.strictObject({ publisher: plainName });
 const extension = z.strictObject({ extension: connectorName });
 
@@ -52,8 +58,20 @@ export const extensionOperations = {
           state: z.enum(['installed', 'revoked', 'damaged']),
           publisher: plainName,
           manifest: extensionManifest.optional(),
+          kbs,
         }),
       ),
+    }),
+  }),
+  'extension.inspect': read({
+    summary: 'What a bundle adds and needs, and who signed it. Nothing of it is unpacked or run.',
+    ...forAdmins,
+    paths: ['path'],
+    input: z.strictObject({ path: filePath }),
+    result: z.strictObject({
+      manifest: extensionManifest,
+      fingerprint: digest,
+      publisher: plainName.optional().describe('Absent if its key is not trusted'),
     }),
   }),
   'publisher.trust': live({
@@ -72,10 +90,14 @@ export const extensionOperations = {
     ...administration,
     commitClass: 'extension_install',
     paths: ['path'],
-    input: z.strictObject({ path: filePath, folders: z.record(folderName, filePath).default({}) }),
+    input: z.strictObject({
+      path: filePath,
+      folders: z.record(folderName, filePath).default({}),
+      kbs: kbs.default([]),
+    }),
   }),
   'extension.revoke': inPerson({
-    summary: "Stop an extension's server and withdraw its tools, at once. Its deny rules stay.",
+    summary: 'Stop all that an extension runs or offers, at once. Its deny rules stay.',
     ...revocation,
     input: extension,
   }),

@@ -1,27 +1,21 @@
 import { SallyportError } from '../../contract/errors.ts';
-import type { CitedPassage } from '../../contract/knowledge/documents.ts';
-import type { Provenance } from '../../contract/labels.ts';
+import { provenanceOf, type CitedPassage } from '../../contract/knowledge/documents.ts';
 import { SEARCH_LIMITS } from '../../contract/limits.ts';
 import { scopeOn } from '../branches/branch.ts';
 import type { Context, Read } from '../handler.ts';
 import { findSource } from '../sources/source.ts';
 import { searchPassages } from './passage-index.ts';
 
-type PassageRow = Omit<CitedPassage, 'page' | 'heading'> & {
+export type PassageRow = Omit<CitedPassage, 'page' | 'heading'> & {
   page: number | null;
   heading: string | null;
 };
 
-const PASSAGES = `SELECT s.name AS source, s.id AS sourceId, p.number AS passage, p.page, p.heading,
+export const PASSAGES = `SELECT s.name AS source, s.id AS sourceId, p.number AS passage, p.page, p.heading,
   p.text FROM passage p JOIN source s ON s.id = p.source`;
 
-function cite({ page, heading, text, ...row }: PassageRow): CitedPassage {
+export function cite({ page, heading, text, ...row }: PassageRow): CitedPassage {
   return { ...row, ...(page !== null && { page }), ...(heading !== null && { heading }), text };
-}
-
-function provenanceOf(passages: CitedPassage[]): Provenance {
-  const items = passages.map(({ sourceId, passage }) => ({ source: sourceId, passage }));
-  return { kind: 'passages', items };
 }
 
 function findDocument(context: Context, reference: string | number) {

@@ -4,7 +4,10 @@ import Database from 'better-sqlite3';
 import type { Step } from '../../contract/action.ts';
 import type { Progress, Reading } from '../../contract/actuator.ts';
 import { SallyportError } from '../../contract/errors.ts';
+import type { Span } from '../../contract/knowledge/documents.ts';
+import type { View } from '../../contract/labels.ts';
 import { deleteExpiredBranches } from '../branches/branch.ts';
+import { readableDocuments, readablePassages } from '../documents/readable-passages.ts';
 import type { Call, Context } from '../handler.ts';
 import { findRead } from '../handlers.ts';
 import { dueMonitors, type MonitorRun, runMonitor } from '../monitors/run-monitor.ts';
@@ -23,6 +26,8 @@ export interface Request {
   /** Of the labels that the call's view was made from. */
   labelRevision?: number;
 }
+
+type Viewing = Pick<Request, 'kb' | 'labelRevision'> & { view: View };
 
 export type Jobs = ReturnType<typeof createJobs>;
 
@@ -74,8 +79,16 @@ export function createJobs(shelf: Shelf, progress: (progress: Progress) => void)
     return store.whileReading(() => handler(input, contextIn(store, request)));
   }
 
+  function viewing<T>({ kb, view, labelRevision }: Viewing, look: (store: Store, view: View) => T) {
+    const store = shelf.open(kb);
+    return store.transact('read', () => look(store, allowForNewLabels(store, view, labelRevision)));
+  }
+
   return {
     read,
+    documents: (asked: Viewing) => viewing(asked, readableDocuments),
+    passages: (asked: Viewing & { spans: Span[] }) =>
+      viewing(asked, (store, view) => readablePassages(store, view, asked.spans)),
     stage: (request: Request) => stageSteps(request.steps, writeContext(request)),
     preview: (request: Request) => previewSteps(request.steps, writeContext(request)),
 
