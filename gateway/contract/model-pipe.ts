@@ -3,14 +3,20 @@ import { step, type Action, type ActionStatus } from './action.ts';
 import { errorBody, type ErrorBody, type Refusal } from './errors.ts';
 import type { WantedProperty } from './knowledge/extraction.ts';
 import { count } from './names.ts';
-import { contextItem, type Assistant, type ContextItem, type Mode } from './operations/drawer.ts';
+import {
+  contextItem,
+  gpuShare,
+  type Assistant,
+  type ContextItem,
+  type Mode,
+} from './operations/drawer.ts';
 
 /** What the model process is started with, as its one argument. */
 export interface ModelJob {
   /** `inspect` reads the file's header, answers with `facts` and ends. */
   task: 'inspect' | 'serve';
-  file: string;
-  sizeBytes: number;
+  /** One file, or the parts of a split one in order. */
+  parts: [string, ...string[]];
   contextTokens: number;
   /** Where the state after the fixed prefix is kept. */
   prefixFolder?: string;
@@ -24,12 +30,22 @@ export interface PastTurn {
   writes: { operation: string; status: ActionStatus }[];
 }
 
+/** Slow work on the knowledgebase that the session's owner asked for, and that has not ended. */
+export interface RunningJob {
+  operation: string;
+  status: ActionStatus;
+  progress?: { done: number; total: number };
+}
+
 export interface Turn {
   key: string;
   kb: string;
   mode: Mode;
   assistant?: Assistant;
   context: ContextItem[];
+  jobs: RunningJob[];
+  /** Whether it is to send each prompt back, for the transcript. */
+  showsPrompts: boolean;
   /** Given when the process must forget the conversation that it holds, and take up this one. */
   history?: PastTurn[];
   /** How many of the conversation's cards the ledger has as waiting. */
@@ -50,6 +66,7 @@ export const modelFacts = z.strictObject({
   licence: z.string().max(200).optional(),
   contextTokens: count,
   memoryBytes: count,
+  gpu: gpuShare.optional(),
 });
 export type ModelFacts = z.infer<typeof modelFacts>;
 
@@ -61,6 +78,7 @@ export const fromModel = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('thinking') }),
   z.strictObject({ type: z.literal('context_wanted'), item: contextItem }),
   z.strictObject({ type: z.literal('plan'), text: z.string() }),
+  z.strictObject({ type: z.literal('prompt'), text: z.string() }),
   z.strictObject({ type: z.literal('text'), text: z.string() }),
   z.strictObject({
     type: z.literal('submit'),

@@ -3,6 +3,7 @@ import { SallyportError } from '../contract/errors.ts';
 import type { Handlers } from '../contract/handlers.ts';
 import type { ModelFacts } from '../contract/model-pipe.ts';
 import type { modelOperations } from '../contract/operations/drawer.ts';
+import { gigabytes, runsOn } from '../formats/describe-model.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 import { findModelFile, type ModelFile } from './model-file.ts';
 import type { Launcher } from './model-process.ts';
@@ -14,8 +15,6 @@ interface Parts {
   launcher: Launcher;
   sessionsOf: (model: string) => string[];
 }
-
-const gigabytes = (bytes: number) => `${(bytes / 1e9).toFixed(1)} GB`;
 
 export function modelHandlers(parts: Parts): Handlers<typeof modelOperations> {
   const { kernel, registry, launcher } = parts;
@@ -77,10 +76,11 @@ export function modelHandlers(parts: Parts): Handlers<typeof modelOperations> {
           Architecture: model.architecture,
           Licence: model.licence ?? 'not stated in the file',
           Context: `${model.contextTokens} tokens`,
-          Memory: `about ${gigabytes(model.memoryBytes)}`,
+          Memory: `about ${gigabytes(model.memoryBytes)} of this machine's ${gigabytes(totalmem())}`,
+          'Runs on': runsOn(model),
           'Credit multiplier': String(model.creditMultiplier),
         };
-        const tooLarge = `It needs about ${gigabytes(model.memoryBytes)} of memory, and this machine has ${gigabytes(totalmem())} beside any GPU's.`;
+        const tooLarge = `It needs about ${gigabytes(model.memoryBytes)} of memory, and this machine has ${gigabytes(totalmem())}. Choose a smaller file, or a shorter context.`;
         return {
           description: `Add the model "${model.name}"${defaultName() ? '' : ', as the default'}.`,
           diff: Object.entries(facts).map(([subject, after]) => ({ subject, before: null, after })),

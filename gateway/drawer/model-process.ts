@@ -100,10 +100,10 @@ export function createLauncher(launch: Launch) {
     isSandboxed,
     async start(
       task: ModelJob['task'],
-      { parts, sizeBytes }: ModelFile,
+      { parts }: ModelFile,
       options: Pick<ModelJob, 'contextTokens' | 'prefixFolder'>,
     ) {
-      const job: ModelJob = { task, file: parts[0], sizeBytes, ...options };
+      const job: ModelJob = { task, parts, ...options };
       const { prefixFolder } = options;
       const args = [launch.entry, JSON.stringify(job)];
       if (!(await isSandboxed())) return start(launch.node, args, launch);

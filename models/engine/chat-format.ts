@@ -1,5 +1,6 @@
 import { LlamaText, resolveChatWrapper } from 'node-llama-cpp';
 import type { ChatHistoryItem, ChatWrapper, LlamaModel, Token, Tokenizer } from 'node-llama-cpp';
+import { thoughtEnd, withThought, type Thought } from './thinking.ts';
 
 export interface Message {
   role: 'system' | 'user' | 'model';
@@ -9,35 +10,54 @@ export interface Message {
 /** Marks where the model's answer starts, whatever the template puts around it. */
 const ANSWER_MARK = '\uE000answer\uE000';
 
-/** The model's own template, with its thinking closed in its own format: commands are too short. */
-export function chatWrapperOf(model: LlamaModel): ChatWrapper {
+/** The model's own template. Some say in their first lines whether the model is to think. */
+export function chatWrapperOf(model: LlamaModel, reasoning = false): ChatWrapper {
   return resolveChatWrapper(model, {
     warningLogs: false,
     customWrapperSettings: {
-      qwen: { thoughts: 'discourage' },
-      gemma4: { reasoning: false },
+      qwen: { thoughts: 'modelInitiated' },
+      gemma4: { reasoning },
       harmony: { reasoningEffort: 'low', todayDate: null },
       'llama3.1': { todayDate: null },
       'llama3.2-lightweight': { todayDate: null },
-      jinjaTemplate: { reasoning: false },
+      jinjaTemplate: { reasoning },
     },
   });
 }
 
 /** The conversation, up to the first character of the model's next answer. */
-export function renderChat(wrapper: ChatWrapper, messages: Message[]): LlamaText {
-  const chatHistory = [...messages, { role: 'model', text: ANSWER_MARK }].map(
-    ({ role, text }): ChatHistoryItem => {
-      if (role === 'model') return { type: role, response: [text] };
-      return { type: role === 'system' ? 'system' : 'user', text };
-    },
-  );
+export function renderChat(
+  wrapper: ChatWrapper,
+  messages: Message[],
+  thought?: Thought,
+): LlamaText {
+  const chatHistory = messages.map(({ role, text }): ChatHistoryItem => {
+    if (role === 'model') return { type: role, response: [text] };
+    return { type: role === 'system' ? 'system' : 'user', text };
+  });
+  const response = thought ? withThought(wrapper, thought, ANSWER_MARK) : [ANSWER_MARK];
+  chatHistory.push({ type: 'model', response });
   const { values } = wrapper.generateContextState({ chatHistory }).contextText;
   const last = values.findLastIndex(
     (part) => typeof part === 'string' && part.includes(ANSWER_MARK),
   );
   const holder = values[last] as string;
   return LlamaText(values.slice(0, last), holder.slice(0, holder.lastIndexOf(ANSWER_MARK)));
+}
+
+/** A model that can think is asked either with a thought, or with its thinking closed unused. */
+export function chatFormatOf(model: LlamaModel) {
+  const direct = chatWrapperOf(model);
+  const end = thoughtEnd(direct, model.fileInfo.metadata.tokenizer.chat_template);
+  const reasoning = end === undefined ? direct : chatWrapperOf(model, true);
+  const probe = renderChat(direct, [{ role: 'user', text: ANSWER_MARK }]).toString();
+  const isClosed = end === undefined || probe.slice(probe.indexOf(ANSWER_MARK)).includes(end);
+  const unused = isClosed ? undefined : { text: '', ended: true };
+  return {
+    thoughtEnd: end,
+    render: (messages: Message[], thought?: Thought) =>
+      renderChat(thought ? reasoning : direct, messages, thought ?? unused),
+  };
 }
 
 /**

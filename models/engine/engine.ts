@@ -1,13 +1,11 @@
-import { createHash } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
-import path from 'node:path';
 import { LlamaGrammarEvaluationState } from 'node-llama-cpp';
 import type { ControlledEvaluateInputItem, LlamaContextSequence, Token } from 'node-llama-cpp';
 import { SallyportError } from '../../gateway/contract/errors.ts';
-import { chatWrapperOf, fencedTokenizer, renderChat, type Message } from './chat-format.ts';
+import { chatFormatOf, fencedTokenizer, type Message } from './chat-format.ts';
+import { createPromptCache } from './prompt-cache.ts';
 import { END, search, type Found } from './search.ts';
 import type { Syntax } from './syntax.ts';
+import type { Thought } from './thinking.ts';
 
 export interface Prompt {
   /** The same in every conversation, and free of user data. Only this is ever saved to disk. */
@@ -15,6 +13,8 @@ export interface Prompt {
   messages: Message[];
   /** Words that the model's answer is made to start with. */
   opening?: string;
+  /** From `think`. With none, the model answers at once. */
+  thought?: Thought;
 }
 
 export interface Budget {
@@ -40,8 +40,6 @@ export type Engine = ReturnType<typeof createEngine>;
 /** Sorting the whole vocabulary costs as much as a small model's whole pass. */
 const SCORED = { temperature: 1, topK: 1000, topP: 1 };
 const SEARCH_BATCHES = 30;
-/** A stop is noticed between batches of this size. */
-const READ_BATCH_TOKENS = 256;
 const LONGEST_CHARACTER_TOKENS = 4;
 
 /** Runs one model. It takes a prompt and a budget, and knows nothing of knowledgebases. */
@@ -51,72 +49,39 @@ export function createEngine(
   prefixFolder?: string,
 ) {
   const { model } = sequence;
-  const wrapper = chatWrapperOf(model);
+  const format = chatFormatOf(model);
   const tokenizer = fencedTokenizer(model);
-  const tokensOf = (messages: Message[]) => renderChat(wrapper, messages).tokenize(tokenizer);
+  const tokensOf = (messages: Message[], thought?: Thought) =>
+    format.render(messages, thought).tokenize(tokenizer);
   const tokenize = (text: string) => tokenizer(text, false, 'trimLeadingSpace');
-
-  /** Leaves exactly `tokens` in the cache, reading only those that are not there yet. */
-  async function read(tokens: Token[], signal?: AbortSignal) {
-    await sequence.adaptStateToTokens(tokens, false);
-    while (sequence.nextTokenIndex < tokens.length) {
-      signal?.throwIfAborted();
-      const from = sequence.nextTokenIndex;
-      await sequence.evaluateWithoutGeneratingNewTokens(
-        tokens.slice(from, from + READ_BATCH_TOKENS),
-      );
-    }
-  }
-
-  async function restorePrefix(fixed: Message[], tokens: Token[], signal?: AbortSignal) {
-    // Whatever this shares with the real prompt holds nothing of the person's.
-    const alone = tokensOf([...fixed, { role: 'user', text: '?' }]);
-    const prefix = alone.slice(
-      0,
-      Math.max(
-        0,
-        alone.findIndex((token, at) => token !== tokens[at]),
-      ),
-    );
-    const holdsPrefix = () =>
-      sequence.compareContextTokens(prefix).firstDifferentIndex >= prefix.length;
-    if (!prefixFolder || holdsPrefix()) return;
-    const file = path.join(prefixFolder, createHash('sha256').update(prefix.join()).digest('hex'));
-    await sequence.clearHistory();
-    // A file that is missing, damaged or cannot be written only costs the time to read the prefix.
-    if (existsSync(file))
-      await sequence
-        .loadStateFromFile(file, { acceptRisk: true })
-        .catch(() => sequence.clearHistory());
-    if (!holdsPrefix()) {
-      await read(prefix, signal);
-      const partial = `${file}.${crypto.randomUUID()}`;
-      await sequence
-        .saveStateToFile(partial)
-        .then(() => rename(partial, file))
-        .catch(() => rm(partial, { force: true }));
-    }
-    await sequence.takeCheckpoint();
-  }
+  const cache = createPromptCache(sequence, prefixFolder);
 
   /** Reads all of a prompt but its last token, whose pass gives the first scores. */
-  async function prepare({ fixed, messages, opening = '' }: Prompt, budget: Budget) {
-    const tokens = [...tokensOf([...fixed, ...messages]), ...tokenize(opening)];
+  async function prepare(prompt: Prompt, budget: Budget) {
+    const { fixed, messages, opening = '', thought } = prompt;
+    const tokens = [...tokensOf([...fixed, ...messages], thought), ...tokenize(opening)];
     if (tokens.length + budget.maxTokens > sequence.contextSize) {
       const message = `This needs ${tokens.length + budget.maxTokens} tokens, and the model's window holds ${sequence.contextSize}. Ask for less, or use a model with a longer context.`;
       throw new SallyportError('too_large', message);
     }
-    await restorePrefix(fixed, tokens, budget.signal);
-    usage.promptTokens += tokens.length - sequence.compareContextTokens(tokens).firstDifferentIndex;
-    await read(tokens.slice(0, -1), budget.signal);
-    await sequence.takeCheckpoint();
+    const held = tokens.slice(0, -1);
+    const sharedWith = (...others: Message[]) => {
+      const other = tokensOf([...fixed, ...others, { role: 'user', text: '?' }], thought);
+      const differs = held.findIndex((token, at) => token !== other[at]);
+      return differs < 0 ? held.length : differs;
+    };
+    // What a prompt shares with one that has no messages holds nothing of the person's. Templates
+    // drop the thinking of earlier answers, so the next prompt parts from this one before its end.
+    const settled = () => sharedWith(...messages, { role: 'model', text: '?' });
+    const before = sequence.tokenMeter.usedInputTokens;
+    await cache.hold(held, { fixed: sharedWith(), settled }, budget.signal);
+    usage.promptTokens += sequence.tokenMeter.usedInputTokens - before + 1;
     return tokens;
   }
 
   async function score(tokens: Token[], firstScored: number, signal?: AbortSignal) {
     signal?.throwIfAborted();
-    await sequence.adaptStateToTokens(tokens.slice(0, firstScored), false);
-    const from = sequence.nextTokenIndex;
+    const from = await cache.rewind(tokens.slice(0, firstScored));
     const batch = tokens.slice(from).map((token, index): ControlledEvaluateInputItem => {
       if (from + index < firstScored) return token;
       return [token, { generateNext: { probabilities: true, options: SCORED } }];
@@ -138,6 +103,27 @@ export function createEngine(
   return {
     contextTokens: sequence.contextSize,
     countTokens: (text: string) => tokenize(text).length,
+    canThink: format.thoughtEnd !== undefined,
+    /** A prompt as the model reads it, in its own template. */
+    render: ({ fixed, messages, opening = '', thought }: Prompt) =>
+      format.render([...fixed, ...messages], thought).toString() + opening,
+
+    /** Lets the model think in its own format, until it ends its thought or the budget does. */
+    async think(prompt: Prompt, budget: Budget): Promise<Thought | undefined> {
+      const end = format.thoughtEnd;
+      if (end === undefined) return undefined;
+      const before = await prepare({ ...prompt, thought: { text: '', ended: false } }, budget);
+      const tokens: Token[] = [];
+      let text = '';
+      for await (const token of sequence.evaluate(before.slice(-1))) {
+        budget.signal?.throwIfAborted();
+        usage.generatedTokens++;
+        tokens.push(token);
+        text = model.detokenize(tokens, true);
+        if (text.includes(end) || tokens.length >= budget.maxTokens) break;
+      }
+      return { text: (text.split(end)[0] ?? '').trimEnd(), ended: true };
+    },
 
     /** The sentences of `syntax` that the model finds likeliest as its answer, best first. */
     async choose<Value>(

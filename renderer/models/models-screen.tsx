@@ -1,6 +1,7 @@
 import { Plus } from 'lucide-react';
 import { useState } from 'react';
 import type { Model } from '../../gateway/contract/operations/drawer.ts';
+import { runsOn } from '../../gateway/formats/describe-model.ts';
 import { Badge } from '../components/badge.tsx';
 import { Button } from '../components/button.tsx';
 import { Callout } from '../components/callout.tsx';
@@ -10,6 +11,7 @@ import { Facts } from '../components/facts.tsx';
 import { Screen, Section } from '../components/screen.tsx';
 import { Loaded } from '../components/states.tsx';
 import { TaskButton } from '../components/task-button.tsx';
+import { FullPrompts } from '../drawer/full-prompts.tsx';
 import { call } from '../gateway/call.ts';
 import { propose } from '../gateway/propose.ts';
 import { useOperation } from '../gateway/use-operation.ts';
@@ -58,6 +60,7 @@ function ModelPanel({ model }: { model: Model }) {
         facts={{
           Architecture: <Exact>{model.architecture}</Exact>,
           Size: `${formatBytes(model.sizeBytes)} on disk, about ${formatBytes(model.memoryBytes)} in memory`,
+          'Runs on': <Exact>{runsOn(model)}</Exact>,
           Context: formatCount(model.contextTokens, 'token'),
           Licence: <Exact>{model.licence ?? 'Not stated in the file'}</Exact>,
           'Credit multiplier': String(model.creditMultiplier),
@@ -111,6 +114,7 @@ export function ModelsScreen() {
         </Loaded>
       </Section>
       <Credits />
+      <FullPrompts />
     </Screen>
   );
 }

@@ -1,7 +1,7 @@
 // Follows llama.cpp's conversion/llama.py and ggml's quantize_row_q8_0_ref. The files are pinned by
 // hash, so their shapes are known and need no checking.
 import { GGMLFileQuantizationType, GGMLQuantizationType, GGUFValueType } from '@huggingface/gguf';
-import { serializeGgufMetadata, type GGUFTypedMetadata } from '@huggingface/gguf';
+import { ggufParts, type Tensor } from './gguf-parts.ts';
 
 type Files = Record<'config' | 'tokenizer' | 'tokenizerConfig' | 'weights', Buffer>;
 
@@ -24,14 +24,6 @@ interface Tokenizer {
   model: { vocab: Record<string, number>; merges: string[] };
 }
 
-interface Tensor {
-  name: string;
-  shape: number[];
-  type: GGMLQuantizationType;
-  bytes: Buffer;
-}
-
-const ALIGNMENT = 32;
 const BLOCK_VALUES = 32;
 const BLOCK_BYTES = 2 + BLOCK_VALUES;
 const TOKEN_TYPE = { normal: 1, control: 3 };
@@ -103,7 +95,7 @@ function convertTensors(weights: Buffer, config: Config): Tensor[] {
   });
 }
 
-function metadata(files: Files, config: Config, tensorCount: number): Uint8Array {
+function metadata(files: Files, config: Config) {
   const tokenizer = JSON.parse(files.tokenizer.toString()) as Tokenizer;
   const chat = JSON.parse(files.tokenizerConfig.toString()) as { chat_template: string };
   const tokens: string[] = [];
@@ -111,13 +103,10 @@ function metadata(files: Files, config: Config, tensorCount: number): Uint8Array
   const tokenTypes = tokens.map(() => TOKEN_TYPE.normal);
   for (const { id } of tokenizer.added_tokens) tokenTypes[id] = TOKEN_TYPE.control;
 
-  const { ARRAY, BOOL, FLOAT32, INT32, STRING, UINT32, UINT64 } = GGUFValueType;
+  const { ARRAY, BOOL, FLOAT32, INT32, STRING, UINT32 } = GGUFValueType;
   const text = (value: string) => ({ type: STRING, value });
   const whole = (value: number) => ({ type: UINT32, value });
-  const entries = {
-    version: whole(3),
-    tensor_count: { type: UINT64, value: BigInt(tensorCount) },
-    kv_count: { type: UINT64, value: 0n },
+  return {
     'general.architecture': text('llama'),
     'general.name': text('SmolLM2 135M Instruct'),
     'general.license': text('apache-2.0'),
@@ -144,37 +133,10 @@ function metadata(files: Files, config: Config, tensorCount: number): Uint8Array
     'tokenizer.ggml.add_space_prefix': { type: BOOL, value: false },
     'tokenizer.chat_template': text(chat.chat_template),
   };
-  // Unpadded, because the tensors' descriptions follow at once.
-  return serializeGgufMetadata(entries as unknown as GGUFTypedMetadata, { alignment: 1 });
-}
-
-function describeTensor({ name, shape, type }: Tensor, offset: number): Buffer {
-  const bytes = Buffer.alloc(8 + name.length + 4 + 8 * shape.length + 4 + 8);
-  let at = bytes.writeBigUInt64LE(BigInt(name.length));
-  at += bytes.write(name, at);
-  at = bytes.writeUInt32LE(shape.length, at);
-  for (const size of shape.toReversed()) at = bytes.writeBigUInt64LE(BigInt(size), at);
-  at = bytes.writeUInt32LE(type, at);
-  bytes.writeBigUInt64LE(BigInt(offset), at);
-  return bytes;
-}
-
-function padded(bytes: Buffer): Buffer {
-  return Buffer.concat([bytes], Math.ceil(bytes.length / ALIGNMENT) * ALIGNMENT);
 }
 
 /** The parts of a Q8_0 GGUF file, in order. */
 export function convertToGguf(files: Files): Buffer[] {
   const config = JSON.parse(files.config.toString()) as Config;
-  const tensors = convertTensors(files.weights, config);
-  const header = [metadata(files, config, tensors.length)];
-  const data: Buffer[] = [];
-  let offset = 0;
-  for (const tensor of tensors) {
-    const bytes = padded(tensor.bytes);
-    header.push(describeTensor(tensor, offset));
-    data.push(bytes);
-    offset += bytes.length;
-  }
-  return [padded(Buffer.concat(header)), ...data];
+  return ggufParts(metadata(files, config), convertTensors(files.weights, config));
 }

@@ -10,7 +10,7 @@ test('a process that is ended at any moment of its start really ends', async () 
   const entry = path.join(import.meta.dirname, 'scripted-model.ts');
   const launcher = createLauncher({ home, node: process.execPath, entry, env: process.env });
   for (let delayMs = 0; delayMs < 6; delayMs += 0.2) {
-    const started = await launcher.start('serve', { parts: [entry], sizeBytes: 1 }, {});
+    const started = await launcher.start('serve', { parts: [entry] }, {});
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, delayMs);
     await started.end();
     await expect(started.receive()).rejects.toThrow(/was stopped/);

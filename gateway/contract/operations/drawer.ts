@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { actionStatus, step } from '../action.ts';
+import { actionStatus, step, tier } from '../action.ts';
 import { errorBody } from '../errors.ts';
 import { jsonObject } from '../json.ts';
 import { DRAWER_LIMITS } from '../limits.ts';
@@ -7,6 +7,15 @@ import { modelProblem } from '../model-rules.ts';
 import { count, digest, filePath, id, instant, note, nothing, plainName } from '../names.ts';
 import { draft, inPerson, live, read } from '../operation.ts';
 import { ADMINS, EVERYONE, OPERATORS } from '../roles.ts';
+
+/** The part of a model that fitted on this machine's GPUs when it was added. */
+export const gpuShare = z.strictObject({
+  name: z.string().max(500),
+  layers: count,
+  totalLayers: count,
+  memoryBytes: count,
+  totalMemoryBytes: count,
+});
 
 export const model = z.strictObject({
   /** Its name in the registry: the file's name without `.gguf`. */
@@ -18,8 +27,9 @@ export const model = z.strictObject({
   licence: z.string().optional(),
   /** As much of its context as is used. */
   contextTokens: count,
-  /** An estimate of the memory that it needs once loaded. */
+  /** An estimate of the memory that it needs once loaded, beside any GPU's own. */
   memoryBytes: count,
+  gpu: gpuShare.optional(),
   creditMultiplier: z.number(),
   default: z.boolean(),
 });
@@ -28,6 +38,10 @@ export type Model = z.infer<typeof model>;
 /** Decides which tools the model is offered. Every mode can query and search. */
 export const mode = z.enum(['explore', 'model', 'monitor', 'extract']);
 export type Mode = z.infer<typeof mode>;
+
+/** A reviewed tool. Every mode has those that read, and a mode that writes has them all. */
+export const outsideTool = z.strictObject({ operation: z.string(), tier });
+export type OutsideTool = z.infer<typeof outsideTool>;
 
 /** Something that the person has added to what the model is shown at each turn. */
 export const contextItem = z.discriminatedUnion('kind', [
@@ -79,11 +93,14 @@ export const transcriptEntry = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('context_wanted'), item: contextItem }),
   /** The commands that the model is about to run, one to a line. */
   z.strictObject({ type: z.literal('plan'), text: z.string() }),
+  /** All that the model was given for one answer. Written only after `prompts.enable`. */
+  z.strictObject({ type: z.literal('prompt'), text: z.string() }),
   /** A call by the model. In a transcript, a write's `status` is the ledger's at that moment. */
   step.extend({
     type: z.literal('call'),
     action: id.optional(),
-    status: actionStatus,
+    /** Absent for a card that retention has since deleted. */
+    status: actionStatus.optional(),
     /** For a card: the gateway's description of it. */
     description: z.string().optional(),
     /** As the model saw it. To see every row, run the same call as yourself. */
@@ -195,6 +212,32 @@ export const usageOperations = {
   }),
 };
 
+export const promptOperations = {
+  'prompts.status': read({
+    summary: "Whether transcripts keep the model's full prompts.",
+    system,
+    roles: EVERYONE,
+    input: nothing,
+    result: z.strictObject({ enabled: z.boolean() }),
+  }),
+  'prompts.enable': live({
+    summary: "For debugging, keep the model's full prompts in transcripts.",
+    ...modelChange,
+    reversible: false,
+    input: nothing,
+    result: nothing,
+  }),
+  'prompts.disable': inPerson({
+    summary:
+      'Stop keeping full prompts, and delete those that were kept, unless under a legal hold.',
+    system,
+    roles: ADMINS,
+    exempt: true,
+    input: nothing,
+    result: nothing,
+  }),
+};
+
 const assistantName = z.strictObject({ kb: plainName, name: plainName });
 
 export const assistantOperations = {
@@ -227,11 +270,15 @@ export const assistantOperations = {
     result: nothing,
   }),
   'assistant.list': read({
-    summary: "A knowledgebase's assistants: the drafts, and those that are published.",
+    summary: "A knowledgebase's assistants: drafted, published, and brought by extensions.",
     system,
     roles: EVERYONE,
     input: z.strictObject({ kb: plainName }),
-    result: z.strictObject({ drafts: z.array(assistant), published: z.array(assistant) }),
+    result: z.strictObject({
+      drafts: z.array(assistant),
+      published: z.array(assistant),
+      fromExtensions: z.array(assistant),
+    }),
   }),
 };
 
@@ -298,6 +345,7 @@ export const conversationOperations = {
 export const drawerOperations = {
   ...modelOperations,
   ...usageOperations,
+  ...promptOperations,
   ...assistantOperations,
   ...conversationOperations,
 };
