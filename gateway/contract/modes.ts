@@ -1,5 +1,5 @@
 import { catalog } from './catalog.ts';
-import type { Assistant, Mode } from './operations/drawer.ts';
+import type { Assistant, Mode, OutsideTool } from './operations/drawer.ts';
 
 /** Families of operations, by the part of the name before the dot. */
 const DATA = ['kb', 'ontology', 'document', 'source'];
@@ -14,16 +14,22 @@ const FAMILIES: Record<Mode, { reads: string[]; writes: string[] }> = {
 };
 
 /** The model's tools in a mode: what a session key may call, of the mode's families. */
-export function operationsOf(mode: Mode): string[] {
+export function operationsOf(mode: Mode, outside: OutsideTool[] = []): string[] {
   const { reads, writes } = FAMILIES[mode];
   const offered = [...catalog].filter(([name, { kind, scope }]) => {
     const families = kind === 'read' ? reads : writes;
     return scope !== undefined && families.some((family) => name.startsWith(`${family}.`));
   });
-  return offered.map(([name]) => name);
+  const reviewed = outside.filter(({ tier }) => tier === 1 || writes.length > 0);
+  return [...offered.map(([name]) => name), ...reviewed.map(({ operation }) => operation)];
 }
 
 /** The mode's tools, or those of them that an assistant keeps. */
-export function toolsOf({ mode, assistant }: { mode: Mode; assistant?: Assistant }): string[] {
-  return operationsOf(mode).filter((name) => assistant?.operations?.includes(name) ?? true);
+export function toolsOf(
+  { mode, assistant }: { mode: Mode; assistant?: Assistant },
+  outside: OutsideTool[],
+): string[] {
+  return operationsOf(mode, outside).filter(
+    (name) => assistant?.operations?.includes(name) ?? true,
+  );
 }

@@ -67,6 +67,14 @@ async function isMet(goal: Goal, { person, kb, reply }: Outcome): Promise<boolea
       return (await person.run('assistant.list', { kb })).drafts.some(
         ({ name }) => name === goal.name,
       );
+    case 'workflow': {
+      const { workflows } = await person.run('workflow.list', { kb });
+      const { steps = [] } = workflows.find(({ name }) => name === goal.name) ?? {};
+      return isDeepStrictEqual(
+        steps.flatMap(({ input }) => input.changes),
+        goal.changes,
+      );
+    }
     case 'monitor':
     case 'dashboard': {
       const queries = (await savedQueries(person, kb, goal.is)).filter(

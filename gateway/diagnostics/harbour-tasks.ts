@@ -118,6 +118,11 @@ export const harbourTasks: TaskSet = {
       is: 'assistant',
       name: 'Clerk',
     }),
+    task('build', 'Create a workflow called Cleanup that trims the Cargo of Visits', {
+      is: 'workflow',
+      name: 'Cleanup',
+      changes: [{ kind: 'trim_values', type: 'Visits', property: 'Cargo' }],
+    }),
     task(
       'correction',
       'Rename Flag on Vessels to Country and Tonnage to Weight',

@@ -119,6 +119,11 @@ export const libraryTasks: TaskSet = {
       is: 'assistant',
       name: 'Desk',
     }),
+    task('build', 'For later, save hiding the shelf of books as a workflow named Public', {
+      is: 'workflow',
+      name: 'Public',
+      changes: [{ kind: 'hide_property', type: 'books', property: 'shelf' }],
+    }),
     task(
       'correction',
       'On books, rename genre to category and also pages to length',

@@ -1,4 +1,5 @@
 import type { Cell } from '../contract/json.ts';
+import type { Change } from '../contract/knowledge/changes.ts';
 
 export const FAMILIES = ['ontology', 'question', 'build', 'correction', 'extraction'] as const;
 export type Family = (typeof FAMILIES)[number];
@@ -20,6 +21,8 @@ export type Goal =
   /** One exists, and its query on this type gives this number. */
   | { is: 'monitor' | 'dashboard'; type: string; gives: number }
   | { is: 'assistant'; name: string }
+  /** It is saved and has not run. Running it would make exactly these changes. */
+  | { is: 'workflow'; name: string; changes: Change[] }
   /** The documents gave these values, in any order. */
   | { is: 'extracted'; type: string; property: string; values: Cell[] };
 

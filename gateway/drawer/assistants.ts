@@ -3,6 +3,7 @@ import type { Handlers } from '../contract/handlers.ts';
 import { operationsOf } from '../contract/modes.ts';
 import type { Assistant, assistantOperations } from '../contract/operations/drawer.ts';
 import type { Kernel } from '../kernel/kernel.ts';
+import { outsideTools } from './outside-tools.ts';
 
 type Key = Record<'kb' | 'name', string>;
 /** Each version as JSON. */
@@ -24,7 +25,9 @@ function compare(before: Assistant | undefined, after: Assistant | undefined) {
   ];
 }
 
-export function createAssistants({ ledger: { db } }: Kernel) {
+export function createAssistants(kernel: Kernel, fromExtensions: () => Assistant[]) {
+  const { db } = kernel.ledger;
+  const brought = (name: string) => fromExtensions().find((one) => one.name === name);
   const select = db.prepare<[string, string], Versions>(
     'SELECT draft, published FROM assistants WHERE kb = ? AND name = ?',
   );
@@ -53,7 +56,11 @@ export function createAssistants({ ledger: { db } }: Kernel) {
       state,
       restore,
       preview(input) {
-        const offered = operationsOf(input.mode);
+        if (brought(input.name)) {
+          const message = `An extension has an assistant named "${input.name}". Choose another name.`;
+          throw new SallyportError('conflict', message);
+        }
+        const offered = operationsOf(input.mode, outsideTools(kernel));
         const stray = input.operations?.find((operation) => !offered.includes(operation));
         if (stray !== undefined) {
           throw new SallyportError(
@@ -92,12 +99,17 @@ export function createAssistants({ ledger: { db } }: Kernel) {
     'assistant.list'({ kb }) {
       const all = (version: keyof Versions) =>
         selectAll.all(kb).flatMap((row) => parse(row[version]) ?? []);
-      return { drafts: all('draft'), published: all('published') };
+      return {
+        drafts: all('draft'),
+        published: all('published'),
+        fromExtensions: fromExtensions(),
+      };
     },
   };
 
   return {
     handlers,
-    published: (key: Key) => required(key, 'published assistant', state(key).published),
+    offered: (key: Key) =>
+      brought(key.name) ?? required(key, 'published assistant', state(key).published),
   };
 }

@@ -20,7 +20,7 @@ export function pastTurns(
     const turn = turns.at(-1);
     if (!turn || entry.type !== 'call') continue;
     const { operation, input, status } = entry;
-    if (!isRead(operation)) turn.writes.push({ operation, status });
+    if (!isRead(operation)) turn.writes.push(...(status ? [{ operation, status }] : []));
     else if (entry.result) turn.read = { operation, input };
   }
   return Promise.all(

@@ -3,12 +3,19 @@ import { SallyportError, toErrorBody, toRefusal, type Refusal } from '../contrac
 import { isJsonObject } from '../contract/json.ts';
 import { toolsOf } from '../contract/modes.ts';
 import { DRAWER_LIMITS } from '../contract/limits.ts';
-import type { FromModel, Turn } from '../contract/model-pipe.ts';
-import type { DrawerEvent, TranscriptEntry, TurnOutcome } from '../contract/operations/drawer.ts';
+import type { FromModel, RunningJob, Turn } from '../contract/model-pipe.ts';
+import type {
+  Assistant,
+  DrawerEvent,
+  TranscriptEntry,
+  TurnOutcome,
+} from '../contract/operations/drawer.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 import type { DrawerSession } from './drawer-session.ts';
 import type { Loaded, ModelHost } from './model-host.ts';
+import { outsideTools } from './outside-tools.ts';
 import { pastTurns } from './past-turns.ts';
+import { isRunning } from './running-jobs.ts';
 import { isRead, type Transcripts } from './transcripts.ts';
 import { creditsPerTurn, type Usage } from './usage.ts';
 
@@ -17,10 +24,14 @@ export interface TurnParts {
   host: ModelHost;
   transcripts: Transcripts;
   usage: Usage;
+  /** Throws unless the drawer offers that assistant now. */
+  offered: (key: { kb: string; name: string }) => Assistant;
+  jobsOf: (session: DrawerSession) => RunningJob[];
+  keepsPrompts: () => boolean;
 }
 
 /** Beside its own steps, a turn reads its boot context. */
-const MOST_CALLS = 100;
+const MOST_CALLS = 150;
 
 /** Notices follow the commit, so the window never shows what a transcript lacks. */
 export function writeEntry(
@@ -45,8 +56,6 @@ async function whenRun(
   action: Action,
   signal: AbortSignal,
 ): Promise<Action> {
-  const isRunning = (status: Action['status']) =>
-    isPending(status) && status !== 'awaiting_approval';
   if (!isRunning(action.status)) return action;
   const { promise, resolve } = Promise.withResolvers<void>();
   const check = () =>
@@ -59,11 +68,16 @@ async function whenRun(
 }
 
 /** The gate does not know assistants. Reads stay open to one, as its boot context needs them. */
-function isWithinTools({ tools }: DrawerSession, { operation, input }: Step): boolean {
+function isWithinTools(
+  kernel: Kernel,
+  { tools }: DrawerSession,
+  { operation, input }: Step,
+): boolean {
   if (!tools.assistant || isRead(operation)) return true;
   const steps = Array.isArray(input.steps) && operation === 'plan.submit' ? input.steps : [];
   const used = [operation, ...steps.map((step) => isJsonObject(step) && step.operation)];
-  return used.every((name) => toolsOf(tools).some((tool) => tool === name));
+  const allowed = toolsOf(tools, outsideTools(kernel));
+  return used.every((name) => allowed.some((tool) => tool === name));
 }
 
 function callEntry(step: Step, answer: Action | Refusal): TranscriptEntry {
@@ -96,7 +110,7 @@ export async function runTurn(
   let card: string | undefined;
 
   async function relay({ key, step, reason, background }: Extract<FromModel, { type: 'submit' }>) {
-    if (key !== session.key || ++submitted > MOST_CALLS || !isWithinTools(session, step)) {
+    if (key !== session.key || ++submitted > MOST_CALLS || !isWithinTools(kernel, session, step)) {
       throw new SallyportError('denied', 'The model process made a call that no turn may make.');
     }
     const answer = await kernel
@@ -126,21 +140,23 @@ export async function runTurn(
         ? undefined
         : await pastTurns(earlier, (step) => kernel.submit(key, step));
     const waiting = entries.filter(
-      (entry) => entry.type === 'call' && isPending(entry.status),
+      (entry) => entry.type === 'call' && entry.status && isPending(entry.status),
     ).length;
-    const hasContext = context.length > 0 || tools.assistant;
+    const jobs = parts.jobsOf(session);
+    const hasContext = context.length > 0 || jobs.length > 0 || tools.assistant;
     await Promise.all([
       history?.length && kernel.recordRelease(id, 'history', JSON.stringify(history)),
       hasContext &&
         kernel.recordRelease(
           id,
           'context',
-          JSON.stringify({ context, assistant: tools.assistant }),
+          JSON.stringify({ context, jobs, assistant: tools.assistant }),
         ),
       'message' in cause && kernel.recordRelease(id, 'message', cause.message),
     ]);
     loaded.session = id;
-    return { key, kb, ...tools, context, history, waiting, cause };
+    const showsPrompts = parts.keepsPrompts();
+    return { key, kb, ...tools, context, jobs, showsPrompts, history, waiting, cause };
   }
 
   async function converse({ process }: Loaded) {
@@ -150,6 +166,7 @@ export async function runTurn(
       if (signal.aborted) continue;
       if (message.type === 'thinking') publish({ type: 'status', status: 'thinking' });
       if (message.type === 'plan' || message.type === 'context_wanted') await write(message);
+      if (message.type === 'prompt' && parts.keepsPrompts()) await write(message);
       if (message.type === 'submit') process.send({ type: 'answer', answer: await relay(message) });
       if (message.type === 'text') {
         reply += message.text;
@@ -161,6 +178,9 @@ export async function runTurn(
   async function run(): Promise<void> {
     signal.throwIfAborted();
     parts.usage.checkRoom(session.id, session.model);
+    // A turn that follows a decision must not go on as an assistant that was since taken away.
+    const { kb, tools } = session;
+    if (tools.assistant) parts.offered({ kb, name: tools.assistant.name });
     const loaded = await host.load(session.model);
     if (loaded.session === undefined) publish({ type: 'status', status: 'loading' });
     const turn = await release(loaded);

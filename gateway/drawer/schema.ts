@@ -38,6 +38,9 @@ CREATE INDEX turn_usage_by_session ON turn_usage (session);
 CREATE TABLE credit_limits (session_credits REAL NOT NULL, monthly_credits REAL NOT NULL) STRICT;
 INSERT INTO credit_limits VALUES (250, 25000);
 
+CREATE TABLE prompt_keeping (enabled INTEGER NOT NULL) STRICT;
+INSERT INTO prompt_keeping VALUES (0);
+
 -- What a running extraction has found so far, a row for each passage.
 CREATE TABLE extracted (action TEXT NOT NULL, kb TEXT NOT NULL, found TEXT NOT NULL) STRICT;
 

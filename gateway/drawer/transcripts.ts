@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { isPending } from '../contract/action.ts';
 import { catalog } from '../contract/catalog.ts';
 import { SallyportError } from '../contract/errors.ts';
 import { DRAWER_LIMITS, GATE_LIMITS } from '../contract/limits.ts';
@@ -58,7 +59,7 @@ export function createTranscripts(kernel: Kernel) {
   const erase = db.prepare(
     `UPDATE transcript_entries SET entry = iif(entry ->> 'type' = 'call',
        json_set(json_remove(entry, '$.result'), '$.input', json('{}')), json_set(entry, '$.text', ?))
-     WHERE entry ->> 'type' IN ('call', 'plan', 'reply')
+     WHERE entry ->> 'type' IN ('call', 'plan', 'prompt', 'reply')
        AND conversation IN (SELECT id FROM conversations WHERE kb = ?)`,
   );
 
@@ -74,7 +75,9 @@ export function createTranscripts(kernel: Kernel) {
   function withLedgerStatus(entry: TranscriptEntry): TranscriptEntry {
     if (entry.type !== 'call' || entry.action === undefined || isRead(entry.operation))
       return entry;
-    return { ...entry, status: kernel.statusOf(entry.action) };
+    if (kernel.hasAction(entry.action)) return { ...entry, status: kernel.statusOf(entry.action) };
+    const { action, status, ...call } = entry;
+    return status === undefined || isPending(status) ? call : { ...call, status };
   }
 
   return {

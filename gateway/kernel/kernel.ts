@@ -103,6 +103,7 @@ export function createKernel(options: KernelOptions) {
     signCheckpoint,
     install: core.handlers.install,
     connectorSecrets: vault.connectorSecrets,
+    acceptance: evidence.acceptance,
     catalog: {
       get: core.liveCatalog.get,
       connect: core.liveCatalog.connect,

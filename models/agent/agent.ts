@@ -6,8 +6,11 @@ import { DRAWER_LIMITS } from '../../gateway/contract/limits.ts';
 import type { Turn } from '../../gateway/contract/model-pipe.ts';
 import { toolsOf } from '../../gateway/contract/modes.ts';
 import type { Engine } from '../engine/engine.ts';
+import type { Syntax } from '../engine/syntax.ts';
+import type { Thought } from '../engine/thinking.ts';
 import { commandSyntax, type Command } from './command-syntax.ts';
 import { extract } from './extract.ts';
+import { findValues } from './find-values.ts';
 import { resultOf, type Answer, type Gate } from './gate.ts';
 import { createMemory, type Memory } from './memory.ts';
 import { inputRequest, onKb } from './operation-input.ts';
@@ -16,6 +19,7 @@ import { replyGbnf } from './reply-gbnf.ts';
 import { openScene, type Scene } from './scene.ts';
 import { DOUBT_MARGIN, secondOpinion } from './second-opinion.ts';
 import { showAnswer } from './show-answer.ts';
+import { showingPrompts } from './show-prompts.ts';
 import { vocabularyOf } from './vocabulary.ts';
 
 export interface Agent {
@@ -30,6 +34,8 @@ interface Engines {
 
 const COMMAND_TOKENS = 400;
 const ERRORS_PER_TURN = 2;
+/** A rival this near the best command, in log-likelihood, makes a model that can think do so. */
+const CLOSE_CALL = 1.5;
 
 /** Where a write is concerned, a reply opens with what the ledger says, whatever the model thinks. */
 function statusOpening({ cause, waiting }: Turn, last: Answer | undefined): string {
@@ -52,14 +58,35 @@ async function takeTurn(
   gate: Gate,
 ) {
   const { signal } = gate;
-  const operations = toolsOf(turn);
+  const operations = toolsOf(turn, scene.outside);
   const request = memory.request();
   const submit = (step: Step) => gate.submit(onKb(turn.kb, step), { reason: request });
   let errors = 0;
   let repair: Repair | undefined;
   let last: Answer | undefined;
 
-  async function say(): Promise<void> {
+  const think = () =>
+    engine.think(scene.prompt(), { maxTokens: DRAWER_LIMITS.thoughtTokens, signal });
+
+  /** Thinking takes many times as long as a command, so it is kept for doubt and for errors. */
+  async function choose(syntax: Syntax<Command>, hasResult: boolean) {
+    const budget = { maxTokens: COMMAND_TOKENS, margin: hasResult ? 0 : DOUBT_MARGIN, signal };
+    const found = await engine.choose(scene.prompt(), syntax, budget);
+    const [first, second] = found;
+    const isClose = first && second && first.score - second.score < CLOSE_CALL;
+    const thought = isClose || last?.error ? await think() : undefined;
+    if (thought) {
+      const [best] = await engine.choose({ ...scene.prompt(), thought }, syntax, {
+        ...budget,
+        margin: 0,
+      });
+      return { best, thought };
+    }
+    const doubt = { reader, mode: turn.mode, request, signal };
+    return { best: hasResult ? first : await secondOpinion(found, doubt) };
+  }
+
+  async function say(thought?: Thought): Promise<void> {
     const opening = statusOpening(turn, last);
     let isFirst = opening === '';
     const onText = (piece: string) => {
@@ -71,20 +98,23 @@ async function takeTurn(
     const gbnf = replyGbnf(`${scene.evidence}\n${memory.evidence()}`);
     const maxTokens = DRAWER_LIMITS.replyTokens;
     const text = await engine.write(
-      { ...scene.prompt(), opening: start },
+      { ...scene.prompt(), opening: start, thought },
       { gbnf, maxTokens, signal, onText },
     );
     memory.add('model', start + text);
   }
 
   async function callWithJson(operation: string): Promise<Answer> {
-    const { text, gbnf } = inputRequest(operation, scene.ontology);
+    const { text, gbnf } = inputRequest(operation, scene.ontology, scene.outside);
     memory.add('user', text);
-    const json = await engine.write(scene.prompt(), {
-      gbnf,
-      maxTokens: DRAWER_LIMITS.inputTokens,
-      signal,
-    });
+    const json = await engine.write(
+      { ...scene.prompt(), thought: await think() },
+      {
+        gbnf,
+        maxTokens: DRAWER_LIMITS.inputTokens,
+        signal,
+      },
+    );
     memory.add('model', json);
     let step: Step;
     try {
@@ -114,16 +144,16 @@ async function takeTurn(
     return command.kind === 'call' ? submit(command.step) : discover();
   }
 
+  const asked = { request, typed: memory.typed(), operations };
+  const known = vocabularyOf(scene.ontology, asked);
+  const values = 'message' in turn.cause ? await findValues(gate, turn.kb, known, request) : [];
+  const words = vocabularyOf(scene.ontology, { ...asked, values });
   for (let step = 0; step < DRAWER_LIMITS.stepsPerTurn; step++) {
     const hasResult = step > 0 || 'decision' in turn.cause;
-    const words = vocabularyOf(scene.ontology, memory.typed());
     const offer = { words, request, operations, hasResult, isRepeat: memory.hasTried };
     const syntax = repair?.syntax ?? commandSyntax(offer);
-    const budget = { maxTokens: COMMAND_TOKENS, margin: hasResult ? 0 : DOUBT_MARGIN, signal };
-    const found = await engine.choose(scene.prompt(), syntax, budget);
-    const doubt = { reader, mode: turn.mode, request, signal };
-    const best = hasResult ? found[0] : await secondOpinion(found, doubt);
-    if (!best || best.value.kind === 'say') return say();
+    const { best, thought } = await choose(syntax, hasResult);
+    if (!best || best.value.kind === 'say') return say(thought);
 
     memory.add('model', best.text);
     if (best.value.kind === 'keep')
@@ -151,7 +181,9 @@ export function createAgent(engines: Engines): Agent {
     async converse(turn, gate) {
       if (turn.history) memory = createMemory();
       const scene = await openScene(engines.engine, memory, turn, gate);
-      await takeTurn(engines, memory, scene, turn, gate);
+      const shown = (engine: Engine) => (turn.showsPrompts ? showingPrompts(engine, gate) : engine);
+      const used = { engine: shown(engines.engine), reader: () => engines.reader().then(shown) };
+      await takeTurn(used, memory, scene, turn, gate);
     },
     extract: (text, properties) => extract(engines.engine, text, properties),
   };

@@ -1,8 +1,9 @@
 import type { TypeShape } from '../../gateway/contract/knowledge/ontology.ts';
-import type { Turn } from '../../gateway/contract/model-pipe.ts';
+import type { RunningJob, Turn } from '../../gateway/contract/model-pipe.ts';
 import type { ContextItem } from '../../gateway/contract/operations/drawer.ts';
 import type { Engine } from '../engine/engine.ts';
 import { look, type Gate } from './gate.ts';
+import { readOutsideTools, toolsInBrief } from './outside-tools.ts';
 import { showAnswer, showName } from './show-answer.ts';
 import type { Ontology } from './vocabulary.ts';
 
@@ -10,6 +11,8 @@ const SAMPLE_ROWS = 3;
 const SAMPLE_CHARS = 1000;
 /** Each page is at most 16 KB. Past this many, the later types cannot be named. */
 const MOST_PAGES = 50;
+/** Of the room for context. The tables come first. */
+const TOOLS_SHARE = 0.3;
 
 async function readOntology(gate: Gate, kb: string): Promise<Ontology & { card: string }> {
   const { branches, documents, objects } = (await look(gate, 'kb.describe', { kb })).result;
@@ -65,14 +68,25 @@ async function showItem(
   return `${typeInBrief(type)}\n${showAnswer(await gate.submit(step, { background: true }), SAMPLE_CHARS)}`;
 }
 
+function showJob({ operation, status, progress }: RunningJob): string {
+  const state = status === 'preparing' ? 'is being previewed' : 'is running';
+  return `The job ${operation} ${state}${progress ? `: ${progress.done} of ${progress.total} done` : ''}.`;
+}
+
 /** Read again at each turn, through the gate. While it stays the same, the model does not reread it. */
 export async function bootContext(gate: Gate, engine: Engine, turn: Turn, mostTokens: number) {
   const { card, ...ontology } = await readOntology(gate, turn.kb);
   if (turn.mode === 'extract')
     ontology.canExtract = (await look(gate, 'extraction.status', { kb: turn.kb })).result.enabled;
-  const added = turn.assistant ? [`Your instructions: ${turn.assistant.instructions}`] : [];
+  const outside = await readOutsideTools(gate, turn);
+  const added = toolsInBrief(
+    outside,
+    (text) => engine.countTokens(text) <= mostTokens * TOOLS_SHARE,
+  );
+  if (turn.assistant) added.push(`Your instructions: ${turn.assistant.instructions}`);
   for (const item of turn.context) added.push(await showItem(gate, turn.kb, item, ontology));
+  added.push(...turn.jobs.map(showJob));
   const around = (brief: string) => [card, brief, ...added].join('\n');
   const fits = (brief: string) => engine.countTokens(around(brief)) <= mostTokens;
-  return { ontology, text: around(inBrief(ontology, fits)) };
+  return { ontology, outside, text: around(inBrief(ontology, fits)) };
 }

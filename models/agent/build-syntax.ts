@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../gateway/contract/json.ts';
+import type { Change } from '../../gateway/contract/knowledge/changes.ts';
 import type { Comparison, Query } from '../../gateway/contract/knowledge/query.ts';
 import { GATE_LIMITS } from '../../gateway/contract/limits.ts';
 import { literal, type Syntax } from '../engine/syntax.ts';
@@ -52,6 +53,19 @@ export function dashboardSyntax<Value>(words: Vocabulary, done: Done<Value>): Sy
   }
   return literal('dashboard with', () =>
     measure(words, ' ', (...measured) => grouped(words, ...measured, draft)),
+  );
+}
+
+/** `changes` is handed what ends the sentence. Saving a workflow runs nothing. */
+export function workflowSyntax<Value>(
+  words: Vocabulary,
+  changes: (done: (changes: Change[]) => Syntax<Value>) => Syntax<Value>,
+  done: Done<Value>,
+): Syntax<Value> {
+  const saved = (name: string, all: Change[]) =>
+    done({ name, steps: [{ operation: 'ontology.correct', input: { changes: all } }] });
+  return literal('workflow named', () =>
+    copied(words.spans, (name) => literal('\n', () => changes((all) => saved(name, all)))),
   );
 }
 

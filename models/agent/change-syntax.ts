@@ -2,6 +2,7 @@ import type { Change } from '../../gateway/contract/knowledge/changes.ts';
 import type { TypeShape } from '../../gateway/contract/knowledge/ontology.ts';
 import { columnType } from '../../gateway/contract/knowledge/reading.ts';
 import { literal, oneOf, type Syntax } from '../engine/syntax.ts';
+import type { Write } from './cues.ts';
 import { copied, named, propertyOfType, type Property, type Vocabulary } from './vocabulary.ts';
 
 type Done<Value> = (change: Change) => Syntax<Value>;
@@ -89,11 +90,17 @@ export function changeSyntax<Value>(words: Vocabulary, done: Done<Value>): Synta
     propertyOfType(words, (type, property) =>
       next({ type: type.name, property: property.name }, property),
     );
+  const verb = (word: string, write: Write, next: () => Syntax<Value>) =>
+    literal(word, next, words.cues.write(write));
   return [
-    ...literal('rename', () => renaming(words, done)),
-    ...literal('hide', () => onProperty((subject) => done({ kind: 'hide_property', ...subject }))),
-    ...literal('trim', () => onProperty((subject) => done({ kind: 'trim_values', ...subject }))),
-    ...literal('convert', () =>
+    ...verb('rename', 'rename', () => renaming(words, done)),
+    ...verb('hide', 'hide', () =>
+      onProperty((subject) => done({ kind: 'hide_property', ...subject })),
+    ),
+    ...verb('trim', 'trim', () =>
+      onProperty((subject) => done({ kind: 'trim_values', ...subject })),
+    ),
+    ...verb('convert', 'convert', () =>
       onProperty((subject, { type }) => {
         const others = columnType.options
           .filter((other) => other !== type)
@@ -103,12 +110,12 @@ export function changeSyntax<Value>(words: Vocabulary, done: Done<Value>): Synta
         );
       }),
     ),
-    ...literal('make', () =>
+    ...verb('make', 'key', () =>
       onProperty(({ type, property }) =>
         literal(' the key', () => done({ kind: 'set_key', type, properties: [property] })),
       ),
     ),
-    ...literal('link', () => linking(words, done)),
-    ...literal('replace', () => replacing(words, done)),
+    ...verb('link', 'link', () => linking(words, done)),
+    ...verb('replace', 'replace', () => replacing(words, done)),
   ];
 }

@@ -4,11 +4,14 @@ import type { Change } from '../../gateway/contract/knowledge/changes.ts';
 import { BACKFILL } from '../../gateway/contract/knowledge/extraction.ts';
 import type { ContextItem } from '../../gateway/contract/operations/drawer.ts';
 import { literal, type Syntax } from '../engine/syntax.ts';
-import { assistantSyntax, dashboardSyntax, monitorSyntax } from './build-syntax.ts';
+import { assistantSyntax, dashboardSyntax, monitorSyntax, workflowSyntax } from './build-syntax.ts';
 import { changeSyntax } from './change-syntax.ts';
+import type { Write } from './cues.ts';
 import { extractionSyntax } from './extraction-syntax.ts';
+import { leftOutCost } from './mentions.ts';
 import { querySyntax } from './query-syntax.ts';
-import { copied, named, type Vocabulary } from './vocabulary.ts';
+import { folded } from './spans.ts';
+import { copied, costing, named, type Vocabulary } from './vocabulary.ts';
 
 /** What one answer by the model asks for. Inputs lack `kb`, which is always the session's. */
 export type Command =
@@ -36,6 +39,14 @@ const CHANGES_PER_ANSWER = 10;
 /** These two are scored on their first word alone, and the rest on a whole sentence. */
 const SAY_COST = 5;
 const JSON_COST = 9;
+const MOST_SAY_LEFT_OUT = 6;
+const BRANCH_COST = 4;
+
+/** The request names the operation, or an outside tool by its own name. */
+function isAskedFor({ spellings }: Vocabulary, operation: string): boolean {
+  const tool = operation.replace(/^tool\.[^.]+\./, '').replaceAll('-', '');
+  return [operation, tool].some((name) => spellings.has(folded(name)));
+}
 
 export function saySyntax(cost: number): Syntax<Command> {
   return literal('say', () => [{ open: { kind: 'say' } }], cost);
@@ -48,7 +59,17 @@ export function commandSyntax({
   isRepeat,
   hasResult,
 }: Offer): Syntax<Command> {
-  const end = (command: Command): Syntax<Command> => (isRepeat(command) ? [] : [{ end: command }]);
+  function leftOut(command: Command): number {
+    const isSearch = command.kind === 'call' && command.step.operation === 'document.search';
+    // After a result, the rest of the request may have been done already.
+    if (hasResult || (isSearch && words.cues.searches)) return 0;
+    const used =
+      command.kind === 'call' ? command.step.input : command.kind === 'keep' && command.item;
+    return leftOutCost(words.mentions, words.values, used);
+  }
+
+  const end = (command: Command): Syntax<Command> =>
+    isRepeat(command) ? [] : [{ end: command, cost: leftOut(command) }];
   const call = (operation: string, input: JsonObject) =>
     end({ kind: 'call', step: { operation, input } });
   const offered = (needs: string[], syntax: () => Syntax<Command>) =>
@@ -79,56 +100,78 @@ export function commandSyntax({
   }
 
   const branches = words.branches.map((name) => ({ name }));
-  return [
+  const { cues } = words;
+  const writing = (write: Write, needs: string[], syntax: () => Syntax<Command>) =>
+    costing(cues.write(write), offered(needs, syntax));
+  const wantsBranch = /\b(?:on|in) (?:an?|the|my)? ?(?:\w+ )?branch\b/i.test(request);
+  const reads = [
     ...offered(['ontology.query'], () =>
       querySyntax(words, (query) => call('ontology.query', query)),
     ),
     ...offered(['ontology.get'], () =>
-      literal('describe', () =>
-        named(words, words.types, ({ name }) => call('ontology.get', { type: name })),
+      literal(
+        'describe',
+        () => named(words, words.types, ({ name }) => call('ontology.get', { type: name })),
+        cues.measure('show'),
       ),
     ),
     ...offered(['document.search'], () =>
-      literal('search documents for', () =>
-        copied(words.documents > 0 ? words.spans : [], (query) =>
-          call('document.search', { query, limit: 3 }),
-        ),
+      literal(
+        'search documents for',
+        () =>
+          copied(words.documents > 0 ? words.spans : [], (query) =>
+            call('document.search', { query, limit: 3 }),
+          ),
+        cues.measure('search'),
       ),
     ),
+  ];
+  return [
+    ...costing(cues.read, reads),
     ...offered(['ontology.correct'], () =>
-      changes((all) => call('ontology.correct', { changes: all })),
+      costing(
+        wantsBranch ? BRANCH_COST : 0,
+        changes((all) => call('ontology.correct', { changes: all })),
+      ),
     ),
-    ...offered(['ontology.correct', 'ontology.suggest'], () =>
+    ...writing('discover', ['ontology.correct', 'ontology.suggest'], () =>
       literal('find keys and links', () => end({ kind: 'discover' })),
     ),
     ...offered(['ontology.correct', 'branch.create', 'plan.submit'], () =>
-      literal('on branch', () =>
-        copied([...new Set([...words.branches, ...words.spans])], onBranch),
+      literal(
+        'on branch',
+        () => copied([...new Set([...words.branches, ...words.spans])], onBranch),
+        wantsBranch ? 0 : BRANCH_COST,
       ),
     ),
-    ...offered(['branch.promote'], () =>
+    ...writing('promote', ['branch.promote'], () =>
       literal('promote', () =>
         named(words, branches, ({ name }) => call('branch.promote', { branch: name })),
       ),
     ),
-    ...offered(['monitor.save'], () =>
+    ...writing('monitor', ['monitor.save'], () =>
       monitorSyntax(words, (input) => call('monitor.save', input)),
     ),
-    ...offered(['dashboard.save'], () =>
+    ...writing('dashboard', ['dashboard.save'], () =>
       dashboardSyntax(words, (input) => call('dashboard.save', input)),
     ),
-    ...offered(['assistant.save'], () =>
+    ...writing('workflow', ['workflow.save'], () =>
+      workflowSyntax(words, changes, (input) => call('workflow.save', input)),
+    ),
+    ...writing('assistant', ['assistant.save'], () =>
       assistantSyntax(words, request, (input) => call('assistant.save', input)),
     ),
-    ...offered([BACKFILL], () => extractionSyntax(words, (step) => end({ kind: 'call', step }))),
+    ...writing('extract', [BACKFILL], () =>
+      extractionSyntax(words, (step) => end({ kind: 'call', step })),
+    ),
     ...literal('ask to keep', () =>
       named(words, words.types, ({ name }) => end({ kind: 'keep', item: { kind: 'type', name } })),
     ),
     ...operations.map((operation) => ({
       text: `use ${operation} with`,
-      cost: JSON_COST,
+      cost: isAskedFor(words, operation) ? 0 : JSON_COST,
       next: (): Syntax<Command> => [{ open: { kind: 'json', operation } }],
     })),
-    ...saySyntax(hasResult ? 0 : SAY_COST),
+    ...saySyntax(hasResult ? 0 : SAY_COST + Math.min(leftOut({ kind: 'say' }), MOST_SAY_LEFT_OUT)),
   ];
 }

@@ -37,6 +37,12 @@ export const QUESTIONS: Example[] = [
     'Result:\ncount = 26',
     'say There are 26 classes.',
   ],
+  [
+    'Work out how many different towns there are',
+    'use ontology.query with',
+    'Write the input as JSON:',
+    '{"type": "Pupils", "aggregate": [{"fn": "count_distinct", "property": "Town"}]}',
+  ],
   ['Who wrote Hamlet?', 'say I can only help with this knowledgebase.'],
   [
     'Which method is used most for payments?',
@@ -148,7 +154,17 @@ export const BUILDS: Example[] = [
   ],
   ['Chart the pupils per town', 'dashboard with count Pupils by Town'],
   ['Make me a helper that knows the timetable. Call it Tutor.', 'assistant named Tutor'],
+  [
+    'Save a workflow called Tidy that trims Note in Payments',
+    'workflow named Tidy\ntrim Note of Payments',
+    'Result:\nname = "Tidy"',
+    'say It is saved as a draft.',
+  ],
   ['Watch for teachers whose role is temp', 'monitor teachers where role is temp'],
+  [
+    'I need a workflow to hide the phone of teachers and rename Town to City. Name it Yearly.',
+    'workflow named Yearly\nhide phone of teachers\nrename Town of Pupils to City',
+  ],
   ['New dashboard: average Amount of Payments', 'dashboard with average Amount of Payments'],
 ];
 

@@ -2,7 +2,7 @@ import type { WantedProperty } from '../../gateway/contract/knowledge/extraction
 import type { Message } from '../engine/chat-format.ts';
 import type { Engine } from '../engine/engine.ts';
 import { oneOf, type Syntax } from '../engine/syntax.ts';
-import { spansOf } from './vocabulary.ts';
+import { spansOf } from './spans.ts';
 
 const VALUE_TOKENS = 100;
 /** A small model says "none" too readily, as that is one token and a value is several. */

@@ -11,7 +11,7 @@ export type Answer = Action | Refusal;
 export interface Gate {
   signal: AbortSignal;
   submit(step: Step, options?: { reason?: string; background?: boolean }): Promise<Answer>;
-  tell(message: Extract<FromModel, { type: 'plan' | 'text' | 'context_wanted' }>): void;
+  tell(message: Extract<FromModel, { type: 'plan' | 'prompt' | 'text' | 'context_wanted' }>): void;
 }
 
 export function resultOf(answer: Answer): JsonObject | undefined {

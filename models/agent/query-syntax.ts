@@ -1,21 +1,29 @@
 import type { Cell } from '../../gateway/contract/json.ts';
 import type { TypeShape } from '../../gateway/contract/knowledge/ontology.ts';
-import type { Comparison, Query } from '../../gateway/contract/knowledge/query.ts';
+import type { Aggregate, Comparison, Query } from '../../gateway/contract/knowledge/query.ts';
 import { literal, oneOf, type Syntax } from '../engine/syntax.ts';
-import { copied, named, propertyOfType, type Property, type Vocabulary } from './vocabulary.ts';
+import type { Measure, Ordering } from './cues.ts';
+import {
+  copied,
+  costing,
+  named,
+  propertyOfType,
+  type Property,
+  type Vocabulary,
+} from './vocabulary.ts';
 
-const FUNCTIONS = Object.entries({
-  total: 'sum',
-  average: 'avg',
-  highest: 'max',
-  lowest: 'min',
-} as const);
-const ORDERINGS = Object.entries({
-  above: 'gt',
-  below: 'lt',
-  'at least': 'gte',
-  'at most': 'lte',
-} as const);
+const FUNCTIONS: [Measure, Aggregate['fn']][] = [
+  ['total', 'sum'],
+  ['average', 'avg'],
+  ['highest', 'max'],
+  ['lowest', 'min'],
+];
+const ORDERINGS: [Ordering, Comparison['op']][] = [
+  ['above', 'gt'],
+  ['below', 'lt'],
+  ['at least', 'gte'],
+  ['at most', 'lte'],
+];
 const CONDITIONS = 3;
 /** Any property can follow `by`, so it is where a small model goes when it is lost. */
 const GROUPING_COST = 1.5;
@@ -29,13 +37,31 @@ function isFixed(name: string, where: Comparison[] = []): boolean {
   return where.some(({ property, op }) => property === name && op === 'eq');
 }
 
+/** Any typed words. Those that the column is known to hold are sent as the data spells them. */
+function textOf<Value>(
+  { spans, values, implied }: Vocabulary,
+  property: Property,
+  next: (value: string) => Syntax<Value>,
+): Syntax<Value> {
+  const held = values.filter((one) => implied.has(property) && one.property === property.name);
+  const others = spans.filter((span) => !held.some((one) => one.span === span));
+  return [
+    ...oneOf(
+      held.map(({ span, value }) => [span, value] as const),
+      next,
+    ),
+    ...copied(others, next),
+  ];
+}
+
 /** A value of the property's type, copied from the person's message. */
 function valueOf<Value>(
-  { spans }: Vocabulary,
+  words: Vocabulary,
   property: Property,
   next: (value: Cell) => Syntax<Value>,
 ): Syntax<Value> {
-  if (property.type === 'text') return copied(spans, next);
+  const { spans } = words;
+  if (property.type === 'text') return textOf(words, property, next);
   if (property.type === 'boolean') return oneOf(Object.entries({ true: true, false: false }), next);
   if (isNumeric(property)) {
     // "1,000" means two different numbers, so it is not offered as either.
@@ -60,13 +86,19 @@ function comparison<Value>(
     const others = properties.filter(
       (other) => other !== subject && isNumeric(subject) && isNumeric(other),
     );
-    const ordered = oneOf(isOrdered(subject) ? ORDERINGS : [], (op) => [
-      ...against(op),
-      ...named(words, others, (other) => next({ property, op, other: other.name })),
-    ]);
+    const ordered = (isOrdered(subject) ? ORDERINGS : []).flatMap(([word, op]) =>
+      literal(
+        ` ${word}`,
+        () => [
+          ...against(op),
+          ...named(words, others, (other) => next({ property, op, other: other.name })),
+        ],
+        words.cues.ordering(word),
+      ),
+    );
     return [
       ...literal(' is', () => [
-        ...against('eq'),
+        ...costing(isNumeric(subject) ? words.cues.ordering() : 0, against('eq')),
         ...literal(' not', () => against('ne')),
         ...literal(' empty', () => next({ property, op: 'is_empty' })),
         ...ordered,
@@ -101,16 +133,19 @@ export function measure<Value>(
   space: '' | ' ',
   next: (query: Query, type: TypeShape, column: string) => Syntax<Value>,
 ): Syntax<Value> {
-  const counting = literal(`${space}count`, () =>
-    named(words, words.types, (type) =>
-      filter(words, type, (where) =>
-        next(
-          { type: type.name, ...where, aggregate: [{ fn: 'count', as: 'count' }] },
-          type,
-          'count',
+  const counting = literal(
+    `${space}count`,
+    () =>
+      named(words, words.types, (type) =>
+        filter(words, type, (where) =>
+          next(
+            { type: type.name, ...where, aggregate: [{ fn: 'count', as: 'count' }] },
+            type,
+            'count',
+          ),
         ),
       ),
-    ),
+    words.cues.measure('count'),
   );
   const calculating = FUNCTIONS.flatMap(([word, fn]) => {
     const fits = fn === 'sum' || fn === 'avg' ? isNumeric : isOrdered;
@@ -118,8 +153,10 @@ export function measure<Value>(
       filter(words, type, (where) =>
         next({ type: type.name, ...where, aggregate: [{ fn, property, as: word }] }, type, word),
       );
-    return literal(space + word, () =>
-      propertyOfType(words, calculate, (property) => fits(property) && isVisible(property)),
+    return literal(
+      space + word,
+      () => propertyOfType(words, calculate, (property) => fits(property) && isVisible(property)),
+      words.cues.measure(word),
     );
   });
   return [...counting, ...calculating];
@@ -161,8 +198,7 @@ export function querySyntax<Value>(
       ),
     ),
   ];
-  return [
-    ...measuring,
+  const showing = [
     ...literal('show', () =>
       named(words, words.types, (type) =>
         filter(words, type, (where) => sortable({ type: type.name, ...where }, type)),
@@ -178,4 +214,5 @@ export function querySyntax<Value>(
       ),
     ),
   ];
+  return [...measuring, ...costing(words.cues.measure('show'), showing)];
 }

@@ -6,12 +6,14 @@ import { bootContext } from './boot-context.ts';
 import type { Gate } from './gate.ts';
 import { instructionsFor } from './instructions.ts';
 import type { Memory } from './memory.ts';
+import type { ReviewedTool } from './outside-tools.ts';
 import { showAnswer } from './show-answer.ts';
 import type { Ontology } from './vocabulary.ts';
 
 /** What the model has before it in one turn. */
 export interface Scene {
   ontology: Ontology;
+  outside: ReviewedTool[];
   /** The context without its first line, whose counts a small model would give as any answer. */
   evidence: string;
   /** The most that one result may take. */
@@ -44,7 +46,7 @@ export async function openScene(
   const { fixed, reminders } = instructionsFor(turn.mode);
   const spare = engine.contextTokens / 2 - total([...fixed, ...reminders]);
   if (turn.history) memory.earlier = recall(turn.history, engine.contextTokens / 4);
-  const { ontology, text } = await bootContext(gate, engine, turn, spare);
+  const { ontology, outside, text } = await bootContext(gate, engine, turn, spare);
   // A changed context means reading all that follows it again. After its own card the model knows
   // what changed, unless that brought new tables.
   const types = ontology.types.length;
@@ -57,7 +59,9 @@ export async function openScene(
     { role: 'model', text: 'say Ready.' },
     ...reminders,
   ];
-  const room = engine.contextTokens - total([...fixed, ...setting]) - DRAWER_LIMITS.inputTokens;
+  const answerTokens =
+    DRAWER_LIMITS.inputTokens + (engine.canThink ? DRAWER_LIMITS.thoughtTokens : 0);
+  const room = engine.contextTokens - total([...fixed, ...setting]) - answerTokens;
   // A token is seldom less than two characters, so one result takes at most half of the room.
   const resultChars = Math.max(room, 0);
 
@@ -69,5 +73,5 @@ export async function openScene(
     if (error) memory.hear(error.message);
   }
   const prompt = () => ({ fixed, messages: [...setting, ...memory.messages(room, tokensOf)] });
-  return { ontology, evidence: context.slice(context.indexOf('\n')), resultChars, prompt };
+  return { ontology, outside, evidence: context.slice(context.indexOf('\n')), resultChars, prompt };
 }

@@ -1,5 +1,8 @@
 import type { LinkShape, TypeShape } from '../../gateway/contract/knowledge/ontology.ts';
 import { literal, type Syntax } from '../engine/syntax.ts';
+import { cuesIn, isPlainWord, type Cues, type Write } from './cues.ts';
+import { mentionsIn, typesMeant, type KnownValue, type Mentions } from './mentions.ts';
+import { folded, spansOf } from './spans.ts';
 
 export type Property = TypeShape['properties'][number];
 
@@ -15,47 +18,73 @@ export interface Ontology {
 export interface Vocabulary extends Ontology {
   spans: string[];
   spellings: Map<string, string[]>;
+  /** These three are of the request alone. */
+  mentions: Mentions;
+  cues: Cues;
+  values: KnownValue[];
+  /** The tables and columns that the request points to without naming them. */
+  implied: Set<object>;
 }
 
-const SPAN_WORDS = 6;
+export interface Asked {
+  request: string;
+  /** The request, and any other words of the person's that belong to it. */
+  typed: string;
+  operations: string[];
+  values?: KnownValue[];
+}
+
 const EXTRA_WORD_COST = 1.2;
+const PLAIN_EDGE_COST = 2;
+const UNSAID_COST = 2;
+const OPERATIONS: Partial<Record<Write, string>> = {
+  promote: 'branch.promote',
+  monitor: 'monitor.save',
+  dashboard: 'dashboard.save',
+  assistant: 'assistant.save',
+  workflow: 'workflow.save',
+  extract: 'extraction.start',
+};
 
-/** Every short run of words in a text, and whatever it puts in quotes. */
-export function spansOf(text: string): string[] {
-  const spans = new Set<string>();
-  for (const line of text.split('\n')) {
-    const words = [
-      ...line.matchAll(/(?:(?<!\S)-)?\p{N}+(?:[.,:/-]\p{N}+)*(?![\p{L}_])|[\p{L}\p{M}\p{N}_]+/gu),
-    ];
-    for (const [index, first] of words.entries()) {
-      for (const last of words.slice(index, index + SPAN_WORDS)) {
-        const span = line.slice(first.index, last.index + last[0].length);
-        if (!/["“”`]|[,;:.!?] /.test(span)) spans.add(span);
-      }
-    }
-    for (const [quoted] of line.matchAll(/"[^"]+"|“[^”]+”|`[^`]+`|(?<!\S)'[^']+'/g)) {
-      spans.add(quoted.slice(1, -1));
-    }
-  }
-  return [...spans];
-}
-
-/** Case, spacing and a plural do not tell two names apart. */
-function folded(name: string): string {
-  return name
-    .toLowerCase()
-    .replace(/[\s_]/g, '')
-    .replace(/(ie)?s$|y$/, '');
-}
-
-export function vocabularyOf(ontology: Ontology, typed: string): Vocabulary {
+export function vocabularyOf(ontology: Ontology, asked: Asked): Vocabulary {
+  const { request, typed, operations, values = [] } = asked;
+  const { types } = ontology;
   const spans = spansOf(typed);
-  return { ...ontology, spans, spellings: Map.groupBy(spans, folded) };
+  const mentions = mentionsIn(request, types);
+  const isInWorkflow = operations.includes('workflow.save') && /workflow/i.test(request);
+  const cues = cuesIn(mentions.marked, (write) => {
+    const needed = OPERATIONS[write];
+    return needed
+      ? operations.includes(needed)
+      : isInWorkflow || operations.includes('ontology.correct');
+  });
+  const holders = types.flatMap((type) =>
+    type.properties
+      .filter(({ name }) => values.some((one) => one.type === type.name && one.property === name))
+      .flatMap((property) => [type, property]),
+  );
+  const implied = new Set([...typesMeant(mentions, types), ...holders]);
+  return {
+    ...ontology,
+    spans,
+    spellings: Map.groupBy(spans, folded),
+    mentions,
+    cues,
+    values,
+    implied,
+  };
+}
+
+/** The same choices, each with this much more taken off its log-likelihood. */
+export function costing<Value>(cost: number, syntax: Syntax<Value>): Syntax<Value> {
+  return syntax.map((piece) =>
+    'open' in piece ? piece : { ...piece, cost: cost + (piece.cost ?? 0) },
+  );
 }
 
 /** One of `items`, by its name or, as a small model would rather copy, as the person spelled it. */
 export function named<Item extends { name: string }, Value>(
-  { spellings }: Vocabulary,
+  { spellings, implied }: Vocabulary,
   items: Item[],
   next: (item: Item) => Syntax<Value>,
 ): Syntax<Value> {
@@ -63,7 +92,10 @@ export function named<Item extends { name: string }, Value>(
     const typed = spellings.get(folded(item.name)) ?? [];
     const loose = typed.filter((span) => !items.some(({ name }) => name === span));
     const follow = () => next(item);
-    return [item.name, ...loose].map((text) => ({ text: ` ${text}`, next: follow }));
+    // A request that names nothing, such as "And in Norway?", gives no reason to prefer a name.
+    const isMeant = typed.length > 0 || implied.has(item) || implied.size === 0;
+    const cost = isMeant ? 0 : UNSAID_COST;
+    return [item.name, ...loose].map((text) => ({ text: ` ${text}`, cost, next: follow }));
   });
 }
 
@@ -85,9 +117,12 @@ export function copied<Value>(
   spans: string[],
   next: (span: string) => Syntax<Value>,
 ): Syntax<Value> {
-  return spans.map((span) => ({
-    text: ` ${span}`,
-    cost: EXTRA_WORD_COST * (span.split(' ').length - 1),
-    next: () => next(span),
-  }));
+  return spans.map((span) => {
+    const words = span.split(' ');
+    const hasPlainEdge = [words[0], words.at(-1)].some(
+      (word = '') => word === word.toLowerCase() && isPlainWord(word),
+    );
+    const cost = EXTRA_WORD_COST * (words.length - 1) + (hasPlainEdge ? PLAIN_EDGE_COST : 0);
+    return { text: ` ${span}`, cost, next: () => next(span) };
+  });
 }

@@ -52,7 +52,8 @@ export async function search<Value>(
 
   function start(pieces: Syntax<Value>, text: string, cost: number): Thread<Value>[] {
     return pieces.map((piece) => {
-      if (!('text' in piece)) return { piece, text, cost, rest: ['end' in piece ? END : OPEN] };
+      if ('open' in piece) return { piece, text, cost, rest: [OPEN] };
+      if ('end' in piece) return { piece, text, cost: cost + (piece.cost ?? 0), rest: [END] };
       return {
         piece,
         text: text + piece.text,

@@ -12,7 +12,7 @@ export type Piece<Value> =
       /** Taken off the sentence's log-likelihood. */ cost?: number;
     }
   /** The model ends its message here. */
-  | { end: Value }
+  | { end: Value; cost?: number }
   /** The search ends here, and the caller has the model write the rest. */
   | { open: Value };
 

@@ -17,7 +17,8 @@ const BLANK: Assistant = { name: '', instructions: '', mode: 'explore' };
 function Editor({ kb, initial, onClose }: { kb: string; initial: Assistant; onClose: () => void }) {
   const [draft, setDraft] = useState(initial);
   const change = (fields: Partial<Assistant>) => setDraft({ ...draft, ...fields });
-  const offered = operationsOf(draft.mode);
+  const outside = useOperation('connector.tools', {}).data?.tools;
+  const offered = operationsOf(draft.mode, outside);
   return (
     <FormDialog
       title="Draft an assistant"
@@ -53,6 +54,19 @@ export function AssistantsDialog({ kb, onClose }: { kb: string; onClose: () => v
   const list = useOperation('assistant.list', { kb });
   const [editing, setEditing] = useState<Assistant>();
 
+  function brought({ name, instructions }: Assistant) {
+    return (
+      <div key={`extension:${name}`} className="panel stack-tight">
+        <h3 className="wrap">
+          <Exact>{name}</Exact>
+        </h3>
+        <p className="muted wrap">
+          <Exact>{instructions}</Exact>
+        </p>
+      </div>
+    );
+  }
+
   function panel(assistant: Assistant, isDraft: boolean) {
     const { name, instructions } = assistant;
     return (
@@ -85,9 +99,10 @@ export function AssistantsDialog({ kb, onClose }: { kb: string; onClose: () => v
         the message box.
       </p>
       <Loaded query={list}>
-        {({ drafts, published }) => [
+        {({ drafts, published, fromExtensions }) => [
           ...drafts.map((one) => panel(one, true)),
           ...published.map((one) => panel(one, false)),
+          ...fromExtensions.map(brought),
         ]}
       </Loaded>
       <div className="row row-end">

@@ -19,7 +19,7 @@ function InlineCard({ call, id }: { call: Call; id: string }) {
   return (
     <div className="inline-card stack-tight" data-waiting={waiting || undefined}>
       <div className="row">
-        <StatusBadge status={status} />
+        {status && <StatusBadge status={status} />}
         <code className="muted">
           {call.operation}
           {action && ` · tier ${action.tier}`}

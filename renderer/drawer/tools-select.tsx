@@ -18,11 +18,13 @@ interface Props {
 }
 
 export function ToolsSelect({ kb, value, onChange }: Props) {
-  const published = useOperation('assistant.list', { kb }).data?.published ?? [];
+  const { published = [], fromExtensions = [] } = useOperation('assistant.list', { kb }).data ?? {};
   const option = (tools: Tools, label: string) => ({ id: JSON.stringify(tools), label });
   const options = [
     ...MODE_OPTIONS.map(({ id, label }) => option({ mode: id }, label)),
-    ...published.map(({ name }) => option({ assistant: name }, `Assistant: ${name}`)),
+    ...[...published, ...fromExtensions].map(({ name }) =>
+      option({ assistant: name }, `Assistant: ${name}`),
+    ),
   ];
   return (
     <Select

@@ -2,6 +2,7 @@ import { Fragment, memo } from 'react';
 import type { ContextItem, TranscriptEntry } from '../../gateway/contract/operations/drawer.ts';
 import { StatusBadge } from '../components/badge.tsx';
 import { ErrorCallout } from '../components/callout.tsx';
+import { Details } from '../components/details.tsx';
 import { Exact } from '../components/exact.tsx';
 import { MaskedValues } from '../components/masked.tsx';
 import { Spinner } from '../components/states.tsx';
@@ -28,6 +29,14 @@ const Entry = memo(function Entry({ kb, entry }: { kb: string; entry: Transcript
           <Exact>{entry.text}</Exact>
         </p>
       );
+    case 'prompt':
+      return (
+        <Details summary="Full prompt">
+          <pre className="code-block" tabIndex={0}>
+            <Exact>{entry.text}</Exact>
+          </pre>
+        </Details>
+      );
     case 'context':
       return (
         <p className="muted small wrap">
@@ -48,6 +57,10 @@ const Entry = memo(function Entry({ kb, entry }: { kb: string; entry: Transcript
       return <ErrorCallout error={entry.error} />;
   }
 });
+
+function followsMessage(entries: TranscriptEntry[], index: number): boolean {
+  return entries.findLast(({ type }, at) => at < index && type !== 'prompt')?.type === 'message';
+}
 
 interface ContextProps {
   context: ContextItem[];
@@ -87,7 +100,7 @@ export function Transcript({
         {entries.map((entry, index) => (
           <Fragment key={index}>
             <Entry kb={kb} entry={entry} />
-            {entry.type === 'reply' && entries[index - 1]?.type === 'message' && (
+            {entry.type === 'reply' && followsMessage(entries, index) && (
               <p className="muted small">
                 It made no call for this reply: nothing was read or changed.
               </p>

@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import path from 'node:path';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { DAY_MS } from '../../gateway/contract/limits.ts';
+import { addUnruly, extensionSource, installFolder } from '../connectors/workshop.ts';
 import { movableClock, openTestWorkspace } from '../support/workspace.ts';
 import { addKb, converse, ENV } from './drawer-workspace.ts';
 
@@ -239,6 +240,39 @@ describe('a conversation', () => {
   });
 });
 
+test('a context addition that the agent proposes waits for the person', async () => {
+  const drawer = await ready();
+  const item = { kind: 'type', name: 'Orders' };
+  await drawer.ask(script(['send', { type: 'context_wanted', item }]));
+  expect(await transcript(drawer)).toContainEqual({ type: 'context_wanted', item });
+  const add = { session: drawer.session, items: [item] };
+  const { calls, reply } = await drawer.ask(script(['call', 'drawer.set_context', add], ['echo']));
+  expect(calls[0].status).toBe('denied');
+  expect(JSON.parse(reply).context).toEqual([]);
+  await workspace.run('drawer.set_context', add);
+  expect(JSON.parse((await drawer.ask(ECHO)).reply).context).toEqual([item]);
+});
+
+test('full prompts are kept only after a card, and go with a purge or the setting', async () => {
+  const drawer = await ready();
+  const show = () => drawer.ask(script(['send', { type: 'prompt', text: 'Alder' }], ['echo']));
+  const kept = async () =>
+    (await transcript(drawer)).flatMap(({ type, text }) => (type === 'prompt' ? text : []));
+  const card = await workspace.settled(await workspace.call('prompts.enable', {}));
+  expect(card).toMatchObject({ status: 'awaiting_approval', tier: 3 });
+  expect(JSON.parse((await show()).reply).showsPrompts).toBe(false);
+  expect(await kept()).toEqual([]);
+
+  await workspace.approve(card);
+  expect(JSON.parse((await show()).reply).showsPrompts).toBe(true);
+  expect(await kept()).toEqual(['Alder']);
+  await workspace.run('source.purge', { kb: 'shop', source: 'Customers.csv' });
+  expect(await kept()).toEqual([expect.stringMatching(/^Erased/)]);
+  await workspace.run('prompts.disable');
+  await show();
+  expect(await kept()).toEqual([]);
+});
+
 describe('usage', () => {
   test('each turn is counted, with no text, up to the ceiling and then the cap', async () => {
     const drawer = await ready({ creditMultiplier: 3 });
@@ -295,7 +329,45 @@ describe('an assistant', () => {
     expect(await workspace.run('assistant.list', { kb: 'shop' })).toEqual({
       drafts: [],
       published: [],
+      fromExtensions: [],
     });
+  });
+
+  test('can come from an extension, and goes when that is revoked', async () => {
+    const drawer = await ready();
+    const assistant = { instructions: 'Tidy up.', mode: 'model', operations: ['ontology.correct'] };
+    await installFolder(
+      workspace,
+      extensionSource(workspace, { server: undefined, assistant }).source,
+    );
+    const brought = { name: 'odd (extension)', ...assistant };
+    expect((await workspace.run('assistant.list', { kb: 'shop' })).fromExtensions).toEqual([
+      brought,
+    ]);
+    await expect(workspace.run('assistant.save', { kb: 'shop', ...brought })).rejects.toThrow(
+      /another name/,
+    );
+    const parked = await drawer.ask(script(['echo'], RENAME), { assistant: brought.name });
+    expect(JSON.parse(parked.reply).assistant).toEqual(brought);
+
+    await workspace.run('extension.revoke', { extension: 'odd' });
+    await workspace.call('approval.reject', { id: parked.action });
+    expect((await drawer.nextTurn()).error.message).toMatch(/no published assistant/);
+  });
+
+  test('reaches only the outside tools that it names', async () => {
+    const drawer = await ready();
+    const server = await addUnruly(workspace, { get: { tier: 1 }, put: { tier: 1 } });
+    await workspace.run('assistant.save', { kb: 'shop', ...clerk, operations: ['tool.odd.get'] });
+    await workspace.run('assistant.publish', { kb: 'shop', name: 'Clerk' });
+    const use = (tool) =>
+      drawer.ask(script(['call', `tool.odd.${tool}`, { deed: 'say', text: 'x' }]), {
+        assistant: 'Clerk',
+      });
+    expect((await use('get')).calls[0].status).toBe('executed');
+    expect((await use('put')).outcome).toBe('failed');
+    expect(server.calls()).toHaveLength(1);
+    expect((await transcript(drawer)).find(({ type }) => type === 'call').status).toBe('executed');
   });
 
   test('can only narrow its mode', async () => {

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { openTestWorkspace } from '../support/workspace.ts';
-import { addKb, ENV } from './drawer-workspace.ts';
+import { addKb, converse, ENV } from './drawer-workspace.ts';
 
 const kb = 'port';
 const properties = [
@@ -106,6 +106,27 @@ test('after a restart it goes on from the passage that it had reached', async ()
   expect((await workspace.get(id, 20)).status).toBe('executed');
   expect(await rows({ branch: 'found' })).toEqual(ROWS);
   expect(reads()).toHaveLength(4);
+});
+
+test("a turn is told of it as a running job, unless the turn is someone else's", async () => {
+  const other = await workspace.addUser('other', ['admin']);
+  const [mine, theirs] = [await converse(workspace, kb), await converse(workspace, kb, {}, other)];
+  const id = await begun();
+  const turns = await Promise.all([mine, theirs].map(({ ask }) => ask('[["echo"]]')));
+  expect(turns.map(({ reply }) => JSON.parse(reply).jobs)).toMatchObject([
+    [{ operation: 'extraction.start', status: 'dispatching', progress: { total: 3 } }],
+    [],
+  ]);
+  await workspace.get(id, 20);
+  expect(JSON.parse((await mine.ask('[["echo"]]')).reply).jobs).toEqual([]);
+});
+
+test('a person is told which documents an extracted type came from', async () => {
+  await workspace.run('extraction.start', start);
+  const { types } = await workspace.run('ontology.get', { kb, branch: 'found' });
+  expect(types.flatMap(({ extracted }) => extracted ?? [])).toMatchObject([
+    { document: 'Document', passage: 'Passage' },
+  ]);
 });
 
 test.each(['action.cancel', 'agent.disable'])(

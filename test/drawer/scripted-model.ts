@@ -13,6 +13,7 @@ const ACTS = {
     await receive();
   },
   echo: ({ key, ...turn }) => say({ ...turn, hasKey: key.length > 0 }),
+  send: (_, message) => send(message),
   exit: () => process.exit(3),
   kill: () => process.kill(process.pid, 'SIGKILL'),
   babble: () => console.log('not a message'),

@@ -53,4 +53,15 @@ test('the drawer cites its query, keeps a table in view, and uses a published as
   await w.page.getByRole('navigation').getByText('Models').click();
   await expect(w.page.getByText('1 of 25,000')).toBeVisible();
   await w.look('drawer-and-credits');
+
+  await expect(drawer.getByText('Full prompt', { exact: true })).toHaveCount(0);
+  await expect(w.page.getByText('Full prompts are not kept.')).toBeVisible();
+  await workspace.run('prompts.enable');
+  await ask('How many vessels are there now?');
+  await drawer.getByText('Full prompt', { exact: true }).first().click();
+  await expect(drawer.locator('pre')).toContainText('Answer questions about the fleet.');
+  await w.page.getByText('Full prompts are kept in transcripts.').scrollIntoViewIfNeeded();
+  await w.look('drawer-full-prompt');
+  await w.press('Stop, and delete them');
+  await expect(drawer.getByText('Full prompt', { exact: true })).toHaveCount(0);
 });

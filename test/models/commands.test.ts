@@ -12,8 +12,9 @@ import {
 import { createMemory } from '../../models/agent/memory.ts';
 import { onKb } from '../../models/agent/operation-input.ts';
 import { showAnswer } from '../../models/agent/show-answer.ts';
-import { spansOf, vocabularyOf } from '../../models/agent/vocabulary.ts';
-import { meanings } from './sentences.ts';
+import { spansOf } from '../../models/agent/spans.ts';
+import { vocabularyOf } from '../../models/agent/vocabulary.ts';
+import { costOf, meanings } from './sentences.ts';
 
 const types = EXAMPLE_TABLES.split('\n')
   .slice(1)
@@ -28,11 +29,15 @@ const types = EXAMPLE_TABLES.split('\n')
     };
   });
 
-function read(request, text, { mode = 'model', isRepeat = () => false, ...more } = {}) {
-  const words = vocabularyOf({ types, links: [], branches: [], documents: 1, ...more }, request);
-  const offer = { words, request, operations: operationsOf(mode), isRepeat, hasResult: false };
-  return meanings(commandSyntax(offer), text);
+function syntaxFor(request, { mode = 'model', isRepeat = () => false, values, ...more } = {}) {
+  const operations = operationsOf(mode);
+  const ontology = { types, links: [], branches: [], documents: 1, ...more };
+  const words = vocabularyOf(ontology, { request, typed: request, operations, values });
+  const offer = { words, request, operations, isRepeat, hasResult: false };
+  return commandSyntax(offer);
 }
+
+const read = (request, text, options) => meanings(syntaxFor(request, options), text);
 
 test.each([
   ['explore', QUESTIONS],
@@ -45,7 +50,10 @@ test.each([
     expect(command, text).toBeDefined();
     if (command.kind !== 'call') continue;
     const step = onKb('school', command.step);
-    for (const { operation, input } of [step, ...(step.input.steps ?? [])]) {
+    for (const { operation, input } of [
+      step,
+      ...(step.input.steps ?? []).map((one) => onKb('school', one)),
+    ]) {
       expect(catalog.get(operation).input.safeParse(input).error, text).toBeUndefined();
     }
   }
@@ -82,6 +90,42 @@ describe('a command', () => {
     ];
     expect(read('x', 'show Phone of T', { types: masked })).toHaveLength(1);
     expect(read('x', 'count T where Phone is x', { types: masked })).toEqual([]);
+  });
+});
+
+describe("the request's own words", () => {
+  const values = [{ span: 'leeds', type: 'Pupils', property: 'Town', value: 'Leeds' }];
+
+  test.each([
+    ['What town is pupil 7 from?', 'show Town of Pupils where PupilID is 7', 'hide Town of Pupils'],
+    [
+      'What is the name of class 7?',
+      'show Classes where ClassID is 7',
+      'rename table Classes to name',
+    ],
+    ['Pupils with an age over 9, how many?', 'count Pupils where Age is above 9', 'count Pupils'],
+    [
+      'Count pupils of age at least 9',
+      'count Pupils where Age is at least 9',
+      'count Pupils where Age is above 9',
+    ],
+    ['How many leeds pupils?', 'count Pupils where Town is leeds', 'count Pupils', { values }],
+    ['What is the lowest salary?', 'lowest salary of teachers', 'highest salary of teachers'],
+    ['Hide Age and Town', 'hide Age of Pupils\nhide Town of Pupils', 'hide Age of Pupils'],
+    ['Hide Age on the branch t', 'on branch t\nhide Age of Pupils', 'hide Age of Pupils'],
+  ])('in "%s" favour the right command', (request, right, wrong, options) => {
+    const [ours, theirs] = [right, wrong].map((text) => costOf(syntaxFor(request, options), text));
+    expect(theirs).toBeLessThan(Infinity);
+    expect(ours).toBeLessThan(theirs);
+  });
+
+  test('favour nothing when they hold no cue, or a column only looks like one', () => {
+    const sales = [{ name: 'Sales', properties: [{ name: 'Total', type: 'number' }] }];
+    const syntax = syntaxFor('Durchschnitt von Total in Sales', { types: sales });
+    const costs = ['average', 'total', 'hide'].map((verb) =>
+      costOf(syntax, `${verb} Total of Sales`),
+    );
+    expect(new Set(costs).size).toBe(1);
   });
 });
 

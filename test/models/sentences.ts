@@ -1,7 +1,8 @@
 /** Every sentence of a syntax with its value and cost: the slow, obvious way to search it. */
 export function sentences(syntax, text = '', cost = 0) {
   return syntax.flatMap((piece) => {
-    if (!('text' in piece)) return [{ text, cost, value: piece.end ?? piece.open }];
+    if (!('text' in piece))
+      return [{ text, cost: cost + (piece.cost ?? 0), value: piece.end ?? piece.open }];
     return sentences(piece.next(), text + piece.text, cost + (piece.cost ?? 0));
   });
 }
@@ -13,4 +14,14 @@ export function meanings(syntax, text) {
     if ('end' in piece) return text === '' ? [piece.end] : [];
     return text.startsWith(piece.text) ? meanings(piece.next(), text.slice(piece.text.length)) : [];
   });
+}
+
+/** The least that a text costs in a syntax. */
+export function costOf(syntax, text) {
+  const costs = syntax.map((piece) => {
+    if (!('text' in piece)) return text === '' ? (piece.cost ?? 0) : Infinity;
+    if (!text.startsWith(piece.text)) return Infinity;
+    return (piece.cost ?? 0) + costOf(piece.next(), text.slice(piece.text.length));
+  });
+  return Math.min(...costs);
 }

@@ -182,6 +182,7 @@ const ontologyOperations = {
       ...onBranch,
       text: z.string().min(1).max(500),
       type: typeName.optional(),
+      exact: z.boolean().optional().describe('Only values that are the whole text, in any case'),
       limit,
     }),
     result: z.strictObject({

@@ -47,7 +47,7 @@ function searched(scope: Scope, type: ObjectType): Property[] {
 }
 
 /** The test for any match, and the match's place in `RANKS`. */
-function testsFor(property: Property, text: string): [Expression, Expression] {
+function testsFor(property: Property, text: string, exact: boolean): [Expression, Expression] {
   const subject = {
     expression: { property: property.id, type: property.type },
     type: property.type,
@@ -58,6 +58,7 @@ function testsFor(property: Property, text: string): [Expression, Expression] {
       { value: 0 },
     ];
   }
+  if (exact) return [textSearch(subject, 'eq', text), { value: 0 }];
   const unlessExact = call(
     'if',
     textSearch(subject, 'starts_with', text),
@@ -83,10 +84,16 @@ function searchOf(scope: Scope, type: ObjectType) {
   return { rows, sql, key, keySql };
 }
 
-function byWholeText(scope: Scope, type: ObjectType, text: string, limit: number): Candidate[] {
+function byWholeText(
+  scope: Scope,
+  type: ObjectType,
+  text: string,
+  limit: number,
+  exact: boolean,
+): Candidate[] {
   const { rows, sql, key, keySql } = searchOf(scope, type);
   return searched(scope, type).flatMap((property, position) => {
-    const [test, rank] = testsFor(property, text);
+    const [test, rank] = testsFor(property, text, exact);
     const value = valueSql(rows, property.id);
     const found = scope.store.arrays<[0 | 1 | 2, string | null, Value, number]>(
       `SELECT ${sql(rank)} AS rank, ${keySql}, ${value}, count(*) OVER (PARTITION BY ${value})
@@ -149,14 +156,14 @@ function byOrder(a: Candidate, b: Candidate): number {
 }
 
 export const resolveName: Read<'ontology.resolve'> = (input, context) => {
-  const { text, limit = DEFAULT_MATCHES } = input;
+  const { text, limit = DEFAULT_MATCHES, exact = false } = input;
   const scope = scopeOn(context, input.branch);
   const types = input.type === undefined ? scope.types() : [scope.type(input.type)];
   const seen = new Set<string>();
-  const search = (by: typeof byWords) =>
-    types.flatMap((type) => by(scope, type, text.trim() || text, limit));
+  const search = (by: typeof byWholeText) =>
+    types.flatMap((type) => by(scope, type, text.trim() || text, limit, exact));
   const whole = search(byWholeText);
-  const best = (whole.length > 0 ? whole : search(byWords))
+  const best = (whole.length > 0 || exact ? whole : search(byWords))
     .sort(byOrder)
     .filter(({ match, type }) => {
       const object = `${type.id} ${match.key}`;

@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import packageJson from '../../../package.json' with { type: 'json' };
+import { doctorCheck } from '../../contract/acceptance.ts';
 import { ANALYSIS_LIMITS } from '../../contract/limits.ts';
 import { FAMILIES } from '../../diagnostics/task.ts';
 
@@ -29,6 +30,11 @@ function port(text: string): number {
   throw new InvalidArgumentError('It must be a number from 0 to 65535.');
 }
 
+function positive(text: string): number {
+  if (Number(text) > 0 && Number.isFinite(Number(text))) return Number(text);
+  throw new InvalidArgumentError('It must be a number above 0.');
+}
+
 function withTrustOptions(command: Command): Command {
   return command
     .option('--key <file>', "the workspace's public.pem")
@@ -39,7 +45,7 @@ function withTrustOptions(command: Command): Command {
 function addEvidenceCommands(program: Command): void {
   withTrustOptions(program.command('verify'))
     .description('check exported evidence; needs no workspace')
-    .argument('<path>', 'a register, a log export, a bundle, or a folder of them')
+    .argument('<path>', 'a register, a log export, a bundle, a doctor\'s report, or a folder of them')
     .option('--hmac-key <file>', "the workspace's hmac.key, for a register")
     .option('--book <file>', 'your book of confirmed keys and witnessed checkpoints')
     .option('--timeline', 'also list the events')
@@ -186,12 +192,24 @@ export function createProgram(): Command {
 
   program
     .command('eval')
-    .description('score a model on 62 tasks, in a scratch workspace')
+    .description('score a model on 64 tasks, in a scratch workspace')
     .option('--model <file>', 'a GGUF file (default: the starter model)')
     .addOption(new Option('--set <name>', 'only one half').choices(['library', 'harbour']))
     .addOption(new Option('--family <name>', 'only one kind of task').choices(FAMILIES))
     .option('--out <file>', 'also write one JSON line for each task')
     .action(lazily(() => import('./commands/eval.ts')));
+
+  program
+    .command('doctor')
+    .description('test this machine, and write a signed acceptance report')
+    .option('--out <file>', 'the new file to write (default: named by the time, in this folder)')
+    .option('--publisher-key <file>', 'also check who signed the installed files')
+    .option('--model <file>', "a GGUF file (default: the workspace's default model)")
+    .addOption(new Option('--only <checks...>', 'run only these').choices(doctorCheck.options))
+    .option('--gate-ms <n>', 'the most for 95% of audited reads (default: 100)', positive)
+    .option('--request-seconds <n>', "the most for the model's median request (default: 60)", positive)
+    .option('--tasks-met <n>', 'the fewest of five tasks that the model must meet (default: 3)', positive)
+    .action(lazily(() => import('./commands/doctor.ts')));
 
   program
     .command('recover')

@@ -45,9 +45,11 @@ export function turnPrinter(): (event: DrawerEvent) => void {
     replying = false;
 
     if (event.type === 'status' && event.status === 'loading') warn('Loading the model…');
+    if (event.type === 'context_wanted')
+      print(`[asks you to keep in view: ${inline(JSON.stringify(event.item))}]`);
     if (event.type !== 'call' && event.type !== 'decision') return;
     const subject = event.type === 'call' ? callText(event) : `told of ${event.action}`;
     const cause = event.error ? `: ${inline(event.error.message)}` : '';
-    print(`[${subject}: ${event.status.replaceAll('_', ' ')}${cause}]`);
+    print(`[${subject}: ${event.status?.replaceAll('_', ' ')}${cause}]`);
   };
 }

@@ -1,0 +1,86 @@
+import { isJsonObject, type Json } from '../../gateway/contract/json.ts';
+import type { TypeShape } from '../../gateway/contract/knowledge/ontology.ts';
+import { isPlainWord, NAME_MARK } from './cues.ts';
+import { folded, wordsOf } from './spans.ts';
+
+/** Words of the request that the data holds as a value. */
+export interface KnownValue {
+  span: string;
+  type: string;
+  property: string;
+  value: string;
+}
+
+/** What a command loses for leaving out each kind of thing that the request has in it. */
+const LEFT_OUT_COSTS = { type: 1.5, property: 3, number: 4, value: 4, newName: 2 };
+const NAME_WORDS = 4;
+
+interface Mention {
+  kind: keyof typeof LEFT_OUT_COSTS;
+  text: string;
+}
+
+export type Mentions = ReturnType<typeof mentionsIn>;
+
+/** The tables, columns, numbers and new names in a request. The longest name wins its words. */
+export function mentionsIn(request: string, types: TypeShape[]) {
+  const kinds = new Map<string, Mention['kind']>([
+    ...types.flatMap(({ properties }) =>
+      properties.map(({ name }) => [folded(name), 'property'] as const),
+    ),
+    ...types.map(({ name }) => [folded(name), 'type'] as const),
+  ]);
+  const words = wordsOf(request);
+  const found: Mention[] = [];
+  const otherWords = new Set<string>();
+  let marked = '';
+  let markedTo = 0;
+  for (const [index, { 0: word, index: from }] of words.entries()) {
+    if (from < markedTo) continue;
+    const runs = words
+      .slice(index, index + NAME_WORDS)
+      .map((last) => request.slice(from, last.index + last[0].length));
+    const name = runs.findLast((run) => kinds.has(folded(run)));
+    const kind = name && kinds.get(folded(name));
+    if (kind) {
+      found.push({ kind, text: name });
+      marked += request.slice(markedTo, from) + NAME_MARK;
+      markedTo = from + name.length;
+    } else if (/^-?\d/.test(word)) found.push({ kind: 'number', text: word });
+    else if (!isPlainWord(word)) {
+      otherWords.add(word);
+      const startsSentence = /(?:^|[.!?:])\s*$/.test(request.slice(0, from));
+      if (/_|\p{Lu}/u.test(startsSentence ? word.slice(1) : word))
+        found.push({ kind: 'newName', text: word });
+    }
+  }
+  return { found, otherWords, marked: marked + request.slice(markedTo) };
+}
+
+/** The tables that a request names, or else those that have a column that it names. */
+export function typesMeant({ found }: Mentions, types: TypeShape[]): TypeShape[] {
+  const isSaid = ({ name }: { name: string }) =>
+    found.some(({ text }) => folded(text) === folded(name));
+  const said = types.filter(isSaid);
+  return said.length > 0 ? said : types.filter(({ properties }) => properties.some(isSaid));
+}
+
+function leavesOf(value: Json | undefined): string[] {
+  if (Array.isArray(value)) return value.flatMap(leavesOf);
+  return isJsonObject(value) ? Object.values(value).flatMap(leavesOf) : [String(value)];
+}
+
+/** A model's commonest slip is a command that is right as far as it goes, and drops the rest. */
+export function leftOutCost({ found }: Mentions, values: KnownValue[], input: Json): number {
+  const used = leavesOf(input).map(folded);
+  const spans = [...new Set(values.map(({ span }) => span))];
+  const isLeftOut = ({ kind, text }: Mention) => {
+    if (kind === 'number' && used.includes(String(Number(text)))) return false;
+    // "The age of pupil 7" needs only PupilID, but a column is needed as it is.
+    const mayBePart = kind !== 'property';
+    return !used.some((one) => (mayBePart ? one.includes(folded(text)) : one === folded(text)));
+  };
+  return [...found, ...spans.map((text): Mention => ({ kind: 'value', text }))]
+    .filter(isLeftOut)
+    .reduce((sum, { kind }) => sum + LEFT_OUT_COSTS[kind], 0);
+}

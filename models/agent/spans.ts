@@ -1,0 +1,34 @@
+const SPAN_WORDS = 6;
+
+/** A decimal, a date or a negative number is one word. */
+export function wordsOf(text: string): RegExpExecArray[] {
+  return [
+    ...text.matchAll(/(?:(?<!\S)-)?\p{N}+(?:[.,:/-]\p{N}+)*(?![\p{L}_])|[\p{L}\p{M}\p{N}_]+/gu),
+  ];
+}
+
+/** Every short run of words in a text, and whatever it puts in quotes. */
+export function spansOf(text: string): string[] {
+  const spans = new Set<string>();
+  for (const line of text.split('\n')) {
+    const words = wordsOf(line);
+    for (const [index, first] of words.entries()) {
+      for (const last of words.slice(index, index + SPAN_WORDS)) {
+        const span = line.slice(first.index, last.index + last[0].length);
+        if (!/["“”`]|[,;:.!?] /.test(span)) spans.add(span);
+      }
+    }
+    for (const [quoted] of line.matchAll(/"[^"]+"|“[^”]+”|`[^`]+`|(?<!\S)'[^']+'/g)) {
+      spans.add(quoted.slice(1, -1));
+    }
+  }
+  return [...spans];
+}
+
+/** Case, spacing and a plural do not tell two names apart. */
+export function folded(name: string): string {
+  return name
+    .toLowerCase()
+    .replace(/[\s_]/g, '')
+    .replace(/(ie)?s$|y$/, '');
+}

@@ -1,0 +1,121 @@
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { addUnruly } from '../connectors/workshop.ts';
+import { openTestWorkspace } from '../support/workspace.ts';
+import { addKb } from './drawer-workspace.ts';
+import { scriptedTurn } from './scripted-agent.ts';
+
+let workspace, server;
+const DONE = ['say', ' Done.'];
+const turn = (message, answers, more = {}, engine = {}) =>
+  scriptedTurn(workspace, { kb: 'shop', message, ...more }, answers, engine);
+
+beforeAll(async () => {
+  workspace = await openTestWorkspace();
+  await addKb(workspace, 'shop');
+  server = await addUnruly(workspace, { get: { tier: 1 }, put: { tier: 3 } });
+});
+afterAll(() => workspace.close());
+
+describe('use OPERATION with', () => {
+  const distinct =
+    '{"type": "Customers", "aggregate": [{"fn": "count_distinct", "property": "Country", "as": "n"}]}';
+
+  test("asks for JSON over the live names, and calls on the session's knowledgebase", async () => {
+    const seen = await turn('How many countries?', ['use ontology.query with', distinct, ...DONE]);
+    expect(seen.prompts[1].messages.at(-1).text).toMatch(/Write the input as JSON:\n\{/);
+    expect(seen.grammars[0]).toContain('Suppliers');
+    expect(seen.calls).toMatchObject([{ operation: 'ontology.query', input: { kb: 'shop' } }]);
+    expect(seen.lastRead).toContain('n = 2');
+  });
+
+  test('submits neither the same call twice nor JSON that was cut short', async () => {
+    const use = (json) => ['use ontology.query with', json];
+    const seen = await turn('Again', [...use(distinct), ...use(distinct), ...use('{"ty'), ...DONE]);
+    expect(seen.calls).toHaveLength(1);
+    expect(seen.prompts[4].messages.at(-1).text).toMatch(/made already/);
+    expect(seen.lastRead).toMatch(/too long/);
+  });
+
+  test('parks a live change, and the model gets no word after it', async () => {
+    const json = '{"changes": [{"kind": "hide_type", "type": "Suppliers"}]}';
+    const { calls, told } = await turn('Lose Suppliers', ['use ontology.correct with', json]);
+    expect(calls[0].answer.status).toBe('awaiting_approval');
+    expect(told.map(({ type }) => type)).toEqual(['plan']);
+  });
+});
+
+describe('a reviewed outside tool', () => {
+  test('is listed, gets exactly the input written, and its output is fenced', async () => {
+    const input = { deed: 'say', text: 'tide at noon' };
+    const seen = await turn('Get it', ['use tool.odd.get with', JSON.stringify(input), ...DONE]);
+    expect(seen.context).toContain('tool.odd.get: "The get tool."');
+    expect(seen.calls[0].input).toEqual(input);
+    expect(seen.calls[0].answer.status).toBe('executed');
+    expect(seen.lastRead).toMatch(/<<< untrusted text.*tide at noon.*>>>/s);
+  });
+
+  test('that writes parks, and is not offered while exploring or to a narrower assistant', async () => {
+    const put = () => ['use tool.odd.put with', '{"deed": "say", "text": "x"}'];
+    const before = server.calls().length;
+    expect((await turn('Put it', put())).calls[0].answer.status).toBe('awaiting_approval');
+    expect(server.calls()).toHaveLength(before);
+    await expect(turn('Put it', put(), { mode: 'explore' })).rejects.toThrow(/not offered/);
+    const assistant = { name: 'A', instructions: 'x', mode: 'model', operations: ['tool.odd.get'] };
+    await expect(turn('Put it', put(), { assistant })).rejects.toThrow(/not offered/);
+  });
+});
+
+test('the agent can ask for a table to be kept in view, and sees its rows only once it is', async () => {
+  const item = { kind: 'type', name: 'Customers' };
+  const asked = await turn('Get to know the customers', ['ask to keep Customers']);
+  expect(asked.told).toEqual([{ type: 'context_wanted', item }]);
+  expect(asked.context).not.toContain('Alder');
+  expect((await turn('Go on', [...DONE], { context: [item] })).context).toContain('Alder & Co');
+});
+
+test('the boot context has the running jobs', async () => {
+  const jobs = [
+    { operation: 'source.import', status: 'dispatching', progress: { done: 3, total: 9 } },
+  ];
+  expect((await turn('Is it done?', [...DONE], { jobs })).context).toContain(
+    'The job source.import is running: 3 of 9 done.',
+  );
+});
+
+test('a value is looked up, and sent as the data spells it', async () => {
+  const said = 'count Customers where Country is norway';
+  const { calls } = await turn('how many norway customers', [said, ...DONE]);
+  expect(calls).toMatchObject([
+    { input: { where: [{ value: 'Norway' }] }, answer: { result: { rows: [{ count: 2 }] } } },
+  ]);
+  const resolve = (text) => workspace.run('ontology.resolve', { kb: 'shop', text, exact: true });
+  expect((await resolve('Nor')).matches).toEqual([]);
+});
+
+test('a workflow is saved, and runs only when a person runs it', async () => {
+  const said = 'workflow named Tidy\nhide Freight of Orders';
+  await turn('A workflow Tidy that hides Freight', [said, ...DONE], { mode: 'monitor' });
+  const columns = async () =>
+    (await workspace.run('ontology.query', { kb: 'shop', type: 'Orders' })).columns.length;
+  expect(await columns()).toBe(3);
+  await workspace.run('workflow.run', { kb: 'shop', name: 'Tidy' });
+  expect(await columns()).toBe(2);
+});
+
+test('a model that can think does so on a close call, and not when it is sure', async () => {
+  const thoughts = async (answers) =>
+    (await turn('Customers?', answers, {}, { canThink: true })).prompts.map(
+      ({ thought }) => thought?.text,
+    );
+  expect(await thoughts(['count Customers', ...DONE])).toEqual([undefined, undefined, undefined]);
+  const unsure = [['count Customers', 'show Customers'], 'show Customers', ...DONE];
+  expect(await thoughts(unsure)).toEqual([undefined, 'Hm.', undefined, undefined]);
+});
+
+test('prompts are told to the gateway only when it asks', async () => {
+  expect((await turn('Hello', [...DONE])).told).toEqual([]);
+  const { told } = await turn('Hello', [...DONE], { showsPrompts: true });
+  expect(told).toMatchObject(
+    DONE.map(() => ({ type: 'prompt', text: expect.stringMatching(/Tables:.*Hello$/s) })),
+  );
+});
