@@ -56,6 +56,7 @@ export function createClient(
 /** The result of an action that ran. For any other, throws the reason that it did not. */
 export function resultOf({ id, operation, status, result, error }: Action): unknown {
   if (status === 'executed') return result ?? {};
-  const message = error?.message ?? `${operation} has not run: its status is ${status}.`;
+  const advice = isPending(status) ? ` Do not send it again: follow the action ${id}.` : '';
+  const message = error?.message ?? `${operation} has not run: its status is ${status}.${advice}`;
   throw new SallyportError(error?.code ?? 'conflict', message, { actionId: id });
 }

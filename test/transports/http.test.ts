@@ -130,6 +130,19 @@ test('the OpenAPI document has every operation, and each reference in it resolve
   }
 });
 
+test('an option in a header is honoured, and one in the query is refused', async () => {
+  const call = { operation: 'branch.create', input: { kb, name: 'retried' } };
+  const post = (path, headers, more = {}) =>
+    send(path, { headers, body: JSON.stringify({ ...call, ...more }) });
+  const once = { 'idempotency-key': 'once' };
+  expect((await post('/v1/actions?dryRun=true', {})).status).toBe(400);
+  expect((await post('/v1/actions', once, { idempotencyKey: 'other' })).status).toBe(400);
+  const { id } = (await post('/v1/actions', once)).body;
+  expect((await post('/v1/actions', once)).body).toMatchObject({ id, status: 'executed' });
+  expect((await get(`/v1/actions/${id}?waitSeconds=5`)).status).toBe(400);
+  expect((await get('/v1/openapi.json')).body.servers).toEqual([{ url: server.url }]);
+});
+
 test('the typed client reads, tries a dry run, and waits for a decision', async () => {
   const connection = httpConnection(server.url);
   const person = createClient(connection, (await connection.login(ADMIN)).token);

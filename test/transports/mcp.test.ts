@@ -1,8 +1,17 @@
-import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { once } from 'node:events';
+import { PassThrough } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import {
+  Client,
+  InMemoryTransport,
+  StreamableHTTPClientTransport,
+} from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { catalog } from '../../gateway/contract/catalog.ts';
 import { createClient, httpConnection } from '../../gateway/transports/http/client.ts';
+import { createMcpServer } from '../../gateway/transports/mcp/server.ts';
+import { strictStdio } from '../../gateway/transports/mcp/strict-stdio.ts';
 import { operationOf, STATUS_TOOL, toolName } from '../../gateway/transports/mcp/tools.ts';
 import { SAMPLE } from '../../gateway/transports/sample-knowledgebase.ts';
 import { CLI, sallyport, workspaceForCli } from '../support/cli.ts';
@@ -113,11 +122,67 @@ test('_meta carries a dry run and an idempotency key', async () => {
     (await call('branch_create', { kb, name: 'tidy' }, { 'sallyport/proposal': extras }))
       .structuredContent;
   expect(await create({ dryRun: true })).toMatchObject({ dryRun: true });
+  expect(await create(true)).toMatchObject({ status: 'denied' });
   const first = await create({ idempotencyKey: 'once' });
   expect(await create({ idempotencyKey: 'once' })).toMatchObject({
     id: first.id,
     status: 'executed',
   });
+});
+
+test("a plan takes tools' names, and a look-up that fails is recorded but denies nothing", async () => {
+  const { id: session, key } = await newKey();
+  const { call } = await mcpClient(key);
+  const steps = [{ operation: 'branch_create', input: { kb, name: 'planned' } }];
+  const { id } = (await call('plan_submit', { steps })).structuredContent;
+  const long = await call(STATUS_TOOL, { id, waitSeconds: 600 });
+  expect(long.structuredContent.status).toBe('executed');
+
+  const { structuredContent } = await call(STATUS_TOOL, { action: id });
+  expect(structuredContent).toEqual({ error: expect.objectContaining({ code: 'invalid_input' }) });
+  const { actions } = await person.call('action.list', { session, statuses: ['denied'] });
+  expect(actions).toHaveLength(1);
+});
+
+test('callers that share a key and a request id each get their own answer', async () => {
+  const headers = {
+    authorization: `Bearer ${(await newKey()).key}`,
+    'content-type': 'application/json',
+    accept: 'application/json, text/event-stream',
+    'mcp-protocol-version': '2025-06-18',
+  };
+  async function total(type) {
+    const params = { name: 'ontology_query', arguments: { kb, type } };
+    const body = JSON.stringify({ jsonrpc: '2.0', id: 'same', method: 'tools/call', params });
+    const response = await fetch(`${server.url}/mcp/`, { method: 'POST', headers, body });
+    const { id, result } = await response.json();
+    return [id, result.structuredContent.result.total];
+  }
+  expect(await Promise.all(['Suppliers', 'Vessels'].map(total))).toEqual([
+    ['same', 7],
+    ['same', 8],
+  ]);
+});
+
+test('stdio refuses the JSON that HTTP does, and passes all other text unchanged', async () => {
+  const [input, output] = [new PassThrough(), new PassThrough()];
+  const { transport, messages } = strictStdio(input, output);
+  const passed = [];
+  transport.onmessage = ({ params }) => passed.push(params.value);
+  await transport.start();
+  const values = ['9007199254740993', '{"a":1,"a":2}', [34, 255, 34], `"${'x'.repeat(70_000)}"`];
+  for (const [id, value] of [...values, '"Åland… 😀"'].entries()) {
+    const parts = [`{"jsonrpc":"2.0","id":${id},"method":"m","params":{"value":`, value, '}}\r\n'];
+    input.write(Buffer.concat(parts.map((part) => Buffer.from(part))));
+  }
+  input.end();
+  await once(messages, 'end');
+  expect(passed).toEqual(['Åland… 😀']);
+  const refusals = (await text(output.end()))
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  expect(refusals).toMatchObject(values.map((_, id) => ({ id, error: { code: -32700 } })));
 });
 
 test("a person's token, an unknown key and a revoked key get nothing", async () => {
@@ -132,8 +197,18 @@ test("a person's token, an unknown key and a revoked key get nothing", async () 
   const { id, key } = await newKey();
   const { call } = await mcpClient(key);
   await person.call('session.close', { session: id });
-  expect((await call('ontology_get', { kb })).structuredContent.error.code).toBe('unauthenticated');
+  await expect(call('ontology_get', { kb })).rejects.toThrow(/revoked/);
   expect(await post(key)).toBe(401);
+});
+
+test("a person's token that could not be checked at the start is still refused", async () => {
+  const [ours, theirs] = InMemoryTransport.createLinkedPair();
+  await createMcpServer(httpConnection(server.url), token).connect(ours);
+  const client = new Client({ name: 'test', version: '1' });
+  await client.connect(theirs);
+  onTestFinished(() => client.close());
+  const answer = await client.callTool({ name: 'ontology_get', arguments: { kb } });
+  expect(answer.structuredContent).toMatchObject({ status: 'denied' });
 });
 
 test('mcp names what is missing, and ends when its client does', async () => {
@@ -141,12 +216,13 @@ test('mcp names what is missing, and ends when its client does', async () => {
   const run = (home, SALLYPORT_KEY) =>
     sallyport(['mcp', '--home', home], { env: { SALLYPORT_KEY } });
   expect(await run(workspace.home, '')).toMatchObject({ status: 2 });
-  expect((await run(workspace.folder, key)).stderr).toContain('not running');
+  expect((await run(workspace.folder, key)).stderr).toContain('not a workspace');
   expect(await run(workspace.home, key)).toMatchObject({ status: 0, stdout: '' });
 });
 
-test('mcp outlives a restart of the app, and says meanwhile what is missing', async () => {
-  const { call } = await mcpClient((await newKey()).key, 'stdio');
+test('mcp outlives a restart of the app, may start before it, and says what is missing', async () => {
+  const { key } = await newKey();
+  const { call } = await mcpClient(key, 'stdio');
   const answer = async (...asked) => (await call(...asked)).structuredContent;
   const changes = [{ kind: 'rename_property', type: 'Vessels', property: 'Cars', to: 'Autos' }];
   const { id } = await answer('ontology_correct', { kb, changes });
@@ -154,9 +230,14 @@ test('mcp outlives a restart of the app, and says meanwhile what is missing', as
   await answer('ontology_get', { kb });
 
   await server.stop('SIGKILL');
-  expect((await waiting).error.message).toContain('has stopped');
+  expect(await waiting).toEqual({
+    error: { code: 'ledger_unavailable', message: expect.stringContaining('has stopped') },
+  });
   expect((await answer('ontology_get', { kb })).error.message).toContain('not running');
+  const early = await mcpClient(key, 'stdio', '2025-11-25');
+  expect((await early.client.listTools()).tools.map(({ name }) => name)).toContain('ontology_get');
   await startServer();
+  expect(await early.call('ontology_get', { kb })).toMatchObject({ isError: false });
   expect(await answer(STATUS_TOOL, { id })).toMatchObject({ id, status: 'awaiting_approval' });
 });
 

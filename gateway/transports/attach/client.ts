@@ -26,8 +26,8 @@ export function attach(home: string): Promise<WorkspaceConnection | undefined> {
 function ownerGone(): SallyportError {
   return new SallyportError(
     'ledger_unavailable',
-    'The Sallyport process that owned this workspace has stopped. Start again, and look in ' +
-      '`action.list` before you repeat a change.',
+    'The Sallyport process that owned this workspace has stopped. A change that was under way ' +
+      'may have been made: once it runs again, check before you repeat one.',
   );
 }
 

@@ -9,6 +9,7 @@ import { respond, type Answer } from './respond.ts';
 import { route } from './routes.ts';
 
 const LOOPBACK = '127.0.0.1';
+const MCP_PATH = /^\/mcp\/?$/;
 
 /** Serves the HTTP API on loopback. Port 0 picks a free one. */
 export async function listen(gateway: Connection, port: number): Promise<Listener> {
@@ -34,7 +35,7 @@ export async function listen(gateway: Connection, port: number): Promise<Listene
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
     try {
       refuseOtherSites(request, ownHosts);
-      if (request.url === '/mcp') await answerMcp(request, response);
+      if (MCP_PATH.test(request.url ?? '')) await answerMcp(request, response);
       else respond(response, await route(gateway, request));
     } catch (error) {
       respond(response, refuse(error));

@@ -50,6 +50,14 @@ function paths() {
   const submit = {
     operationId: 'submit',
     summary: 'Submit one operation. The schema OPERATION.result describes its result.',
+    parameters: [
+      {
+        name: 'Idempotency-Key',
+        in: 'header',
+        description: "The same as the body's idempotencyKey.",
+        schema: { type: 'string' },
+      },
+    ],
     requestBody: { required: true, ...json('The call', reference('Proposal')) },
     responses: {
       200: json('It ran, or failed.', reference('Action')),
@@ -81,8 +89,7 @@ function paths() {
   };
 }
 
-/** OpenAPI 3.1, whose schemas are plain JSON Schema. */
-export function openApiDocument() {
+function describeApi() {
   const { productName: title, version, description } = packageJson;
   return {
     openapi: '3.1.0',
@@ -102,4 +109,12 @@ export function openApiDocument() {
       },
     },
   };
+}
+
+/** Kept, since anyone may ask for it and making it holds the gateway. */
+let described: ReturnType<typeof describeApi> | undefined;
+
+/** OpenAPI 3.1, whose schemas are plain JSON Schema. */
+export function openApiDocument(url: string) {
+  return { ...(described ??= describeApi()), servers: [{ url }] };
 }

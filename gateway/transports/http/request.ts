@@ -1,5 +1,7 @@
 import type { IncomingMessage } from 'node:http';
+import type { Proposal } from '../../contract/action.ts';
 import { SallyportError } from '../../contract/errors.ts';
+import { isJsonObject } from '../../contract/json.ts';
 import { GATE_LIMITS } from '../../contract/limits.ts';
 import { parseStrictJson } from '../../formats/strict-json.ts';
 
@@ -46,8 +48,26 @@ function bodyBytes(request: IncomingMessage): Promise<Buffer> {
   });
 }
 
-export function waitSeconds(query: string): number {
-  const wait = new URLSearchParams(query).get('wait') ?? '0';
+/** A stranger's value, for the gate to check. `Idempotency-Key` stands for the body's field. */
+export async function proposalIn(request: IncomingMessage): Promise<Proposal> {
+  const body = await jsonBody(request);
+  const idempotencyKey = request.headers['idempotency-key'];
+  if (idempotencyKey === undefined || !isJsonObject(body)) return body as Proposal;
+  const proposal = { idempotencyKey, ...body };
+  if (proposal.idempotencyKey === idempotencyKey) return proposal as Proposal;
+  throw new SallyportError('invalid_input', 'Idempotency-Key and idempotencyKey differ. Send one.');
+}
+
+/** One that was passed over, such as `?dryRun=true`, would let a write run that was not meant to. */
+export function queryOf(search: string, known: string[]): URLSearchParams {
+  const query = new URLSearchParams(search);
+  if (query.keys().every((name) => known.includes(name))) return query;
+  const taken = known.length ? `only ${known.join(', ')}` : 'nothing; options go in the body';
+  throw new SallyportError('invalid_input', `After the "?", this path takes ${taken}.`);
+}
+
+export function waitSeconds(query: URLSearchParams): number {
+  const wait = query.get('wait') ?? '0';
   if (/^\d+(\.\d+)?$/.test(wait)) return Math.min(Number(wait), GATE_LIMITS.waitSeconds);
   throw new SallyportError('invalid_input', '`wait` must be a number of seconds, such as 30.');
 }

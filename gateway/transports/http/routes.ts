@@ -1,17 +1,19 @@
 import type { IncomingMessage } from 'node:http';
-import { isPending, type Proposal } from '../../contract/action.ts';
+import { isPending } from '../../contract/action.ts';
 import type { Connection } from '../../contract/connection.ts';
 import { SallyportError, toRefusal } from '../../contract/errors.ts';
-import { bearerCredential, jsonBody, waitSeconds } from './request.ts';
+import { bearerCredential, jsonBody, proposalIn, queryOf, waitSeconds } from './request.ts';
 import type { Answer } from './respond.ts';
 
 interface Route {
   method: 'GET' | 'POST';
   path: RegExp;
+  /** The query parameters that it takes. */
+  parameters?: string[];
   answer(
     gateway: Connection,
     request: IncomingMessage,
-    url: { id: string; query: string },
+    url: { id: string; query: URLSearchParams },
   ): Promise<Answer>;
 }
 
@@ -22,7 +24,7 @@ const ROUTES: Route[] = [
     path: /^\/v1\/actions$/,
     async answer(gateway, request) {
       const credential = bearerCredential(request);
-      const action = await gateway.submit(credential, (await jsonBody(request)) as Proposal);
+      const action = await gateway.submit(credential, await proposalIn(request));
       if (!isPending(action.status)) return { status: 200, body: action };
       return { status: 202, body: action, headers: { location: `/v1/actions/${action.id}` } };
     },
@@ -30,6 +32,7 @@ const ROUTES: Route[] = [
   {
     method: 'GET',
     path: /^\/v1\/actions\/([^/]+)$/,
+    parameters: ['wait'],
     async answer(gateway, request, { id, query }) {
       const action = await gateway.action(bearerCredential(request), id, waitSeconds(query));
       return { status: 200, body: action };
@@ -46,24 +49,27 @@ const ROUTES: Route[] = [
   {
     method: 'GET',
     path: /^\/v1\/openapi\.json$/,
-    async answer() {
+    async answer(_, { headers }) {
       const { openApiDocument } = await import('./openapi.ts');
-      return { status: 200, body: openApiDocument() };
+      return { status: 200, body: openApiDocument(`http://${headers.host}`) };
     },
   },
 ];
 
 export async function route(gateway: Connection, request: IncomingMessage): Promise<Answer> {
-  const [path = '', query = ''] = (request.url ?? '').split('?', 2);
+  const [path = '', search = ''] = (request.url ?? '').split('?', 2);
   for (const candidate of ROUTES) {
     const match = candidate.path.exec(path);
     if (!match) continue;
-    const { method } = candidate;
+    const { method, parameters = [] } = candidate;
     if (request.method === method) {
+      const query = queryOf(search, parameters);
       return candidate.answer(gateway, request, { id: match[1] ?? '', query });
     }
     const refusal = toRefusal(new SallyportError('invalid_input', `Use ${method} for this path.`));
     return { status: 405, body: refusal, headers: { allow: method } };
   }
-  throw new SallyportError('not_found', 'There is no such path. Operations go to /v1/actions.');
+  const paths =
+    'Operations go to /v1/actions, MCP to /mcp, and /v1/openapi.json describes the API.';
+  throw new SallyportError('not_found', `There is no such path. ${paths}`);
 }

@@ -1,6 +1,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { toNodeHandler } from '@modelcontextprotocol/node';
-import { createMcpHandler } from '@modelcontextprotocol/server';
+import { createMcpHandler, type JSONRPCMessage } from '@modelcontextprotocol/server';
+import type { Action } from '../../contract/action.ts';
+import { fromRefusal, type Refusal } from '../../contract/errors.ts';
 import { bearerCredential, jsonBody } from '../http/request.ts';
 import { respond } from '../http/respond.ts';
 import { keepServer, type KeptServer } from './kept-server.ts';
@@ -25,6 +27,13 @@ function serversFor(gateway: Gate, key: string, session: KeySession) {
   };
 }
 
+/** The protocol wants a 401, and not a tool's error, for a key that has ended. */
+function refusalOfKey(answer: JSONRPCMessage): Refusal | undefined {
+  const said = 'result' in answer ? (answer.result.structuredContent as Partial<Action>) : {};
+  const isOfKey = said.error?.code === 'unauthenticated' && said.operation === undefined;
+  return isOfKey ? (said as Refusal) : undefined;
+}
+
 /** MCP over Streamable HTTP. It throws a refusal before it answers, and never after. */
 export function mcpEndpoint(gateway: Gate) {
   const byKey = new Map<string, ReturnType<typeof serversFor>>();
@@ -46,6 +55,10 @@ export function mcpEndpoint(gateway: Gate) {
     if (!call) return (await checked(key)).general(request, response, body);
     // The gate checks the key of a tool call itself, so a known key need not be checked twice.
     const servers = byKey.get(key) ?? (await checked(key));
-    respond(response, { status: 200, body: await servers.kept(call.revision)(call.request) });
+    const answer = await servers.kept(call.revision)(call.request);
+    const refusal = refusalOfKey(answer);
+    if (!refusal) return respond(response, { status: 200, body: answer });
+    byKey.delete(key);
+    throw fromRefusal(refusal);
   };
 }

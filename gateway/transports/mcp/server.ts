@@ -1,67 +1,81 @@
 import { Server, type CallToolResult } from '@modelcontextprotocol/server';
 import packageJson from '../../../package.json' with { type: 'json' };
-import { isPending, type Action, type Proposal } from '../../contract/action.ts';
+import { isPending, type Action } from '../../contract/action.ts';
 import type { Connection } from '../../contract/connection.ts';
-import { parseInput, toRefusal } from '../../contract/errors.ts';
+import { parseInput, toErrorBody, toRefusal } from '../../contract/errors.ts';
+import { TRANSPORT_LIMITS } from '../../contract/limits.ts';
 import { createClient } from '../client.ts';
-import {
-  operationOf,
-  outsideTools,
-  STATUS_TOOL,
-  statusInput,
-  toolsFor,
-  type KeySession,
-} from './tools.ts';
+import { proposalOf } from './proposal-of.ts';
+import { outsideTools, STATUS_TOOL, statusInput, toolsFor, type KeySession } from './tools.ts';
 
 export type Gate = Pick<Connection, 'submit' | 'action'>;
-
-/** Under this key of `_meta`, a client may give `idempotencyKey`, `dryRun`, `reason` and `claims`. */
-const EXTRAS = 'sallyport/proposal';
 
 /** Throws unless this is a live key. A person's token would get data that no agent may see. */
 export function sessionOfKey(gateway: Gate, key: string): Promise<KeySession> {
   return createClient(gateway, key).call('session.current', {});
 }
 
+/** The app is closed, nobody has signed in, or its disk is failing. */
+export function isOutOfReach(error: unknown): boolean {
+  return ['ledger_unavailable', 'workspace_locked'].includes(toErrorBody(error).code);
+}
+
 /**
  * The SDK's low-level server, because the high-level one would turn bad input away by itself, and
- * every call by an agent must reach the gate and the audit log.
+ * every call by an agent must reach the gate and the audit log. With no `session`, the key has yet
+ * to be checked, and nothing is sent with it until it has been.
  */
-export function createMcpServer(gateway: Gate, key: string, session: KeySession): Server {
+export function createMcpServer(gateway: Gate, key: string, session?: KeySession): Server {
   const server = new Server(
     { name: packageJson.name, version: packageJson.version },
     { capabilities: { tools: {} }, instructions: instructions(session) },
   );
 
-  function act(tool: string, input: unknown, extras: unknown): Promise<Action> {
-    if (tool !== STATUS_TOOL) {
-      const proposal = { ...(extras as object), operation: operationOf(tool), input };
-      return gateway.submit(key, proposal as Proposal);
+  async function lookUp(input: unknown): Promise<Action> {
+    // Bad input goes to the gate all the same, which has no such operation and records the attempt.
+    if (!statusInput.safeParse(input).success) {
+      await gateway.submit(key, { operation: STATUS_TOOL }).catch((error: unknown) => {
+        if (toErrorBody(error).code !== 'denied') throw error;
+      });
     }
     const { id, waitSeconds } = parseInput(statusInput, input, `The input of ${STATUS_TOOL}`);
-    return gateway.action(key, id, waitSeconds);
+    return gateway.action(key, id, Math.min(waitSeconds, TRANSPORT_LIMITS.mcpWaitSeconds));
   }
 
-  server.setRequestHandler('tools/list', async () => ({
-    tools: [...toolsFor(session), ...(await outsideTools(createClient(gateway, key)))],
-  }));
-  server.setRequestHandler('tools/call', async ({ params }) => {
+  server.setRequestHandler('tools/list', async () => {
     try {
-      const action = await act(params.name, params.arguments ?? {}, params._meta?.[EXTRAS]);
+      session ??= await sessionOfKey(gateway, key);
+      return { tools: [...toolsFor(session), ...(await outsideTools(createClient(gateway, key)))] };
+    } catch (error) {
+      // Clients list once, as they start. A call will tell their user what is missing.
+      if (isOutOfReach(error)) return { tools: toolsFor(session) };
+      throw error;
+    }
+  });
+  server.setRequestHandler('tools/call', async ({ params }) => {
+    const isLookUp = params.name === STATUS_TOOL;
+    try {
+      session ??= await sessionOfKey(gateway, key);
+      const action = await (isLookUp
+        ? lookUp(params.arguments ?? {})
+        : gateway.submit(key, proposalOf(params)));
       return toolResult(action, action.status !== 'executed' && !isPending(action.status));
     } catch (error) {
-      return toolResult({ status: 'denied', ...toRefusal(error) }, true);
+      const refusal = toRefusal(error);
+      // Neither says anything of the change itself, and an agent must not take it for denied.
+      const isOpen = isLookUp || isOutOfReach(error);
+      return toolResult({ ...(!isOpen && { status: 'denied' }), ...refusal }, true);
     }
   });
   return server;
 }
 
-function instructions({ kb }: KeySession): string {
+function instructions(session: KeySession | undefined): string {
+  const kb = session ? JSON.stringify(session.kb) : 'that session_current names';
   return (
-    `These tools work on the knowledgebase ${JSON.stringify(kb)}. Each answers with an action. ` +
+    `These tools work on the knowledgebase ${kb}. Each answers with an action. ` +
     'If its status is awaiting_approval, nothing has changed yet: a person must approve it in ' +
-    `Sallyport. Do not call the tool again; wait for the decision with ${STATUS_TOOL}. ` +
-    'In the steps of a plan, write ontology.correct for the tool ontology_correct, and so on.'
+    `Sallyport. Do not call the tool again; wait for the decision with ${STATUS_TOOL}.`
   );
 }
 

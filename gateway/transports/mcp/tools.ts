@@ -5,14 +5,18 @@ import { TRANSPORT_LIMITS } from '../../contract/limits.ts';
 import { id } from '../../contract/names.ts';
 import type { Operation, Tier } from '../../contract/operation.ts';
 import type { createClient } from '../client.ts';
-import { jsonSchemaOf } from '../operation-description.ts';
+import { jsonSchemaOf, type JsonSchema } from '../operation-description.ts';
 
 export type KeySession = Pick<ResultOf<'session.current'>, 'kb' | 'scopes'>;
 
 export const STATUS_TOOL = 'action_status';
 export const statusInput = z.strictObject({
   id,
-  waitSeconds: z.number().min(0).max(TRANSPORT_LIMITS.mcpWaitSeconds).default(0),
+  waitSeconds: z
+    .number()
+    .min(0)
+    .default(0)
+    .describe(`It holds for ${TRANSPORT_LIMITS.mcpWaitSeconds} at most`),
 });
 
 export function toolName(operation: string): string {
@@ -26,13 +30,16 @@ export function operationOf(tool: string): string {
   return OPERATION_OF_TOOL.get(tool) ?? tool.replace(/^tool_([a-z0-9-]+)_/, 'tool.$1.');
 }
 
-/** What a key is offered. This is a convenience: only the gate decides what it may call. */
-export function toolsFor({ kb, scopes }: KeySession): Tool[] {
+/**
+ * What a key is offered, or with no session what any key might be. This is a convenience: only the
+ * gate decides what it may call.
+ */
+export function toolsFor(session: KeySession | undefined): Tool[] {
   const offered = [...catalog].filter(
-    ([, { scope }]) => scope === 'any' || (scope && scopes.includes(scope)),
+    ([, { scope }]) => scope === 'any' || (scope && (session?.scopes.includes(scope) ?? true)),
   );
   return [
-    ...offered.map(([name, operation]) => toolOf(name, operation, kb)),
+    ...offered.map(([name, operation]) => toolOf(name, operation, session?.kb)),
     {
       name: STATUS_TOOL,
       description:
@@ -65,9 +72,18 @@ export async function outsideTools(client: Pick<ReturnType<typeof createClient>,
   }
 }
 
-function toolOf(name: string, operation: Operation, kb: string): Tool {
-  const inputSchema = jsonSchemaOf(operation.input, 'input');
-  if (inputSchema.properties?.kb) inputSchema.properties.kb = { type: 'string', enum: [kb] };
+/** Kept, since making them all holds the gateway for longer than a hundred calls do. */
+const inputSchemas = new WeakMap<Operation, JsonSchema>();
+
+function inputSchemaOf(operation: Operation, kb?: string): JsonSchema {
+  const schema = inputSchemas.get(operation) ?? jsonSchemaOf(operation.input, 'input');
+  inputSchemas.set(operation, schema);
+  if (kb === undefined || !schema.properties?.kb) return schema;
+  return { ...schema, properties: { ...schema.properties, kb: { type: 'string', enum: [kb] } } };
+}
+
+function toolOf(name: string, operation: Operation, kb?: string): Tool {
+  const inputSchema = inputSchemaOf(operation, kb);
   const reads = operation.kind === 'read';
   return {
     name: toolName(name),
