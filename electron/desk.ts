@@ -33,16 +33,20 @@ const POLICY_OPERATIONS = ['policy.set', 'action.undo', 'plan.submit'];
 export function createDesk(place: WorkspacePlace, { send, resetPage, notify }: Outlets) {
   const { home } = place;
   // When the process that owned the workspace has gone, its sign-ins went with it.
-  const link = openWorkspaceLink(place, () => void signOut());
+  const link = openWorkspaceLink(place, () => {
+    ownerLost = owner !== undefined;
+    void signOut();
+  });
   let owner: Seat | undefined;
   let guest: Seat | undefined;
   let locked = false;
+  let ownerLost = false;
   let shownTo: string | undefined;
   let idleTimer: NodeJS.Timeout | undefined;
   let guestTimer: NodeJS.Timeout | undefined;
 
   async function state(): Promise<WindowState> {
-    if (!owner) return { home, ...(await link.standing()) };
+    if (!owner) return { home, ownerLost, ...(await link.standing()) };
     return { home, phase: locked ? 'locked' : 'signed_in', user: owner.name, guest: guest?.name };
   }
 
@@ -72,7 +76,7 @@ export function createDesk(place: WorkspacePlace, { send, resetPage, notify }: O
     const seat = await takeSeat(await link.connection(), credentials, hear);
     await restartIdleTimer(seat);
     const leaving = [owner, guest];
-    [owner, guest, locked] = [seat, undefined, false];
+    [owner, guest, locked, ownerLost] = [seat, undefined, false, false];
     await dismiss(leaving);
   }
 

@@ -45,6 +45,8 @@ export function installMenu({ command, lock }: MenuActions): void {
       ],
     },
     { role: 'zoomIn' },
+    // On most keyboards Plus needs Shift, which nobody presses to zoom.
+    { role: 'zoomIn', accelerator: 'CmdOrCtrl+=', visible: false },
     { role: 'zoomOut' },
     { role: 'resetZoom' },
     { role: 'togglefullscreen' },

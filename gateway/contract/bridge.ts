@@ -61,6 +61,8 @@ export interface WindowState {
   /** Who is signed in, or whose window is locked. */
   user?: string;
   guest?: string;
+  /** The sign-in ended because the process that owned the workspace did. */
+  ownerLost?: boolean;
   /** Why the workspace is unavailable. */
   error?: ErrorBody;
   /** Before set-up: what this machine locks off, whichever preset is chosen. */

@@ -43,7 +43,7 @@ export function AuditScreen() {
     </>
   );
   return (
-    <Screen fill title="Audit" actions={actions}>
+    <Screen fill title="Audit log" actions={actions}>
       <div className="audit">
         <Tabs
           label="Audit"

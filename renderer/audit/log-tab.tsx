@@ -40,6 +40,7 @@ const KINDS: { id: string; label: string; filter: Filter }[] = [
         'publisher.',
         'key.',
         'agent.',
+        'listener.',
         'model.',
         'stop.',
         'epoch.',
@@ -74,7 +75,7 @@ function Events({ filter, users, onSession }: EventsProps) {
           label="Events"
           items={items}
           rowHeightPx={56}
-          onLoadMore={pages.loadMore}
+          onScrolledTo={pages.scrolledTo}
           textOf={({ named }) => describeEvent(named)}
           empty={<Empty icon={ScrollText} title="No event matches" />}
           detail={({ named }) => <EventDetail {...{ named, users, onSession }} />}

@@ -65,7 +65,11 @@ export function RegistersTab({ onSession }: { onSession: (session: string) => vo
                   },
                 ]}
               />
-              {pages.loadMore && <Button onPress={pages.loadMore}>Show older sessions</Button>}
+              {!pages.isWhole && (
+                <Button onPress={() => pages.scrolledTo((pages.data?.length ?? 1) - 1)}>
+                  Show older sessions
+                </Button>
+              )}
             </div>
           </Page>
         )

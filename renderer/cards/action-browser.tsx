@@ -46,11 +46,11 @@ interface Props {
   /** A queue offers the next card once one is decided. */
   queue?: boolean;
   empty: ReactNode;
-  onLoadMore?: () => void;
+  onScrolledTo?: (index: number) => void;
 }
 
 /** A list beside one card. Once a card is shown, only the person can put another in its place. */
-export function ActionBrowser({ label, actions, queue, empty, onLoadMore }: Props) {
+export function ActionBrowser({ label, actions, queue, empty, onScrolledTo }: Props) {
   const [shown, setShown] = useState<Action>();
   const [first] = actions;
   if (!shown) {
@@ -73,7 +73,7 @@ export function ActionBrowser({ label, actions, queue, empty, onLoadMore }: Prop
       <div>
         {first ? (
           <VirtualList
-            {...{ label, onLoadMore }}
+            {...{ label, onScrolledTo }}
             items={actions}
             rowHeightPx={60}
             selected={shown.id}

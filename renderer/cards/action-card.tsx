@@ -10,7 +10,7 @@ import { MaskedValues } from '../components/masked.tsx';
 import { ImportReview } from '../knowledge/import-review.tsx';
 import { CardReview } from '../policy-check/card-review.tsx';
 import { nameOfClass } from '../text/commit-classes.ts';
-import { formatBytes, formatCount, formatInstant } from '../text/format.ts';
+import { formatBytes, formatCount, formatDuration, formatInstant } from '../text/format.ts';
 import { CardFooter } from './card-footer.tsx';
 import { askerOf, titleOf } from './describe.ts';
 import { Diff } from './diff.tsx';
@@ -18,8 +18,7 @@ import { Outcome } from './outcome.tsx';
 
 function costOf({ seconds, diskBytes, credits }: Manifest['cost']): string {
   const parts = [
-    seconds !== undefined &&
-      (seconds < 1 ? 'Under a second' : `About ${formatCount(Math.round(seconds), 'second')}`),
+    seconds !== undefined && (seconds < 1 ? 'Under a second' : `About ${formatDuration(seconds)}`),
     diskBytes && `${formatBytes(diskBytes)} of disk`,
     credits && formatCount(credits, 'credit'),
   ];
@@ -28,6 +27,11 @@ function costOf({ seconds, diskBytes, credits }: Manifest['cost']): string {
 
 function stepsOf({ manifest }: Action): Step[] {
   return manifest?.steps && manifest.steps.length > 1 ? manifest.steps : [];
+}
+
+/** A file that is refused does not stop the others. */
+function importsOnly(action: Action): boolean {
+  return stepsOf(action).every(({ operation }) => operation === 'source.import');
 }
 
 function namesOf(names: string[]): ReactNode {
@@ -127,7 +131,7 @@ export function ActionCard({ leave, ...props }: CardProps & { leave?: ReactNode 
             <div className="row">
               <StatusBadge status={action.status} />
               {action.manifest && <Badge>Tier {action.tier}</Badge>}
-              {steps > 0 && <Badge>{steps} steps, all or nothing</Badge>}
+              {steps > 0 && !importsOnly(action) && <Badge>{steps} steps, all or nothing</Badge>}
               {action.manifest && (
                 <Badge>
                   {action.manifest.reversible ? 'Can be undone' : <strong>Cannot be undone</strong>}

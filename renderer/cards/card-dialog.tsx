@@ -24,9 +24,9 @@ function OpenCard({ first, onClose }: { first: Action; onClose: (latest: Action)
     if (over) onOver();
   }, [over]);
 
-  const leave = (
-    <Button onPress={close}>{isPending(action.status) ? 'Decide later' : 'Close'}</Button>
-  );
+  const later =
+    action.status === 'awaiting_approval' ? 'Decide later' : 'Let it run in the background';
+  const leave = <Button onPress={close}>{isPending(action.status) ? later : 'Close'}</Button>;
   return (
     <ModalOverlay className="overlay" isOpen onOpenChange={close}>
       <Modal className="modal modal-wide">

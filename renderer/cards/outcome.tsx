@@ -1,18 +1,13 @@
-import { useState } from 'react';
 import type { Action } from '../../gateway/contract/action.ts';
-import type { Notice } from '../../gateway/contract/notice.ts';
 import { Callout } from '../components/callout.tsx';
 import { Exact } from '../components/exact.tsx';
 import { Progress } from '../components/progress.tsx';
-import { useWindowEvents } from '../gateway/use-window-events.ts';
+import { useProgress } from '../gateway/progress.ts';
 import { formatInstant } from '../text/format.ts';
 
 /** With no `id`, for a call that has not been answered yet, it shows any action's progress. */
 export function Working({ id, label }: { id?: string; label: string }) {
-  const [progress, setProgress] = useState<Extract<Notice, { type: 'progress' }>>();
-  useWindowEvents((event) => {
-    if (event.type === 'progress' && event.id === (id ?? event.id)) setProgress(event);
-  });
+  const progress = useProgress((all) => all.findLast((one) => one.id === (id ?? one.id)));
   return (
     <Progress label={progress?.label ?? label} done={progress?.done} total={progress?.total} />
   );
@@ -31,10 +26,10 @@ export function Outcome({ action }: { action: Action }) {
     case 'awaiting_approval':
       return null;
     case 'preparing':
-      return <Working key="preparing" id={action.id} label="Working out the exact effect" />;
+      return <Working id={action.id} label="Working out the exact effect" />;
     case 'resume_pending':
     case 'dispatching':
-      return <Working key="running" id={action.id} label="Approved, and running" />;
+      return <Working id={action.id} label="Approved, and running" />;
     case 'executed':
       return <Callout tone="good">{approvalOf(action)}</Callout>;
     case 'compensated':

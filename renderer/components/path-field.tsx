@@ -6,17 +6,18 @@ import { TextField } from './fields.tsx';
 interface Props {
   label: string;
   kind: RequestInput<'pick'>['kind'];
+  isRequired?: boolean;
   value: string;
   onChange: (path: string) => void;
 }
 
-export function PathField({ label, kind, value, onChange }: Props) {
+export function PathField({ label, kind, isRequired = true, value, onChange }: Props) {
   async function choose() {
     onChange((await pickPath({ kind, title: label })) ?? value);
   }
   return (
     <div className="path-field">
-      <TextField isRequired {...{ label, value, onChange }} />
+      <TextField {...{ isRequired, label, value, onChange }} />
       <Button onPress={() => void choose()}>Choose…</Button>
     </div>
   );

@@ -7,20 +7,19 @@ interface Props<Item> {
   rowHeightPx: number;
   selected: string | undefined;
   onSelect: (id: string) => void;
-  onLoadMore?: () => void;
+  /** Told the index of the first row in view. */
+  onScrolledTo?: (index: number) => void;
   /** A row's whole text, shown on hover, since the row may cut it short. */
   textOf: (item: Item) => string;
   children: (item: Item) => ReactNode;
 }
-
-const LOAD_AHEAD_ROWS = 50;
 
 /**
  * A long list with one selected row. react-aria's own makes an element for every item, in view or
  * not, which stalls the page at a few thousand.
  */
 export function VirtualList<Item extends { id: string }>(props: Props<Item>) {
-  const { label, items, rowHeightPx, selected, onSelect, onLoadMore, textOf, children } = props;
+  const { label, items, rowHeightPx, selected, onSelect, onScrolledTo, textOf, children } = props;
   const selectedId = useId();
   const { ref, view } = useViewport();
   const { heightPx, scale, topPx, shiftPx, first, last } = rowWindow(
@@ -31,10 +30,7 @@ export function VirtualList<Item extends { id: string }>(props: Props<Item>) {
   );
   const drawn = items.slice(first, last + 1);
 
-  const nearEnd = last + LOAD_AHEAD_ROWS >= items.length;
-  useEffect(() => {
-    if (nearEnd) onLoadMore?.();
-  }, [nearEnd, onLoadMore]);
+  useEffect(() => onScrolledTo?.(first), [first, onScrolledTo]);
 
   function onKeyDown(event: KeyboardEvent) {
     const moved = rowsMovedBy(event.key, items.length, view.height / rowHeightPx);

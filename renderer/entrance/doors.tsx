@@ -1,7 +1,7 @@
 import { FolderPlus, ShieldCheck } from 'lucide-react';
 import type { WindowState } from '../../gateway/contract/bridge.ts';
 import { Button } from '../components/button.tsx';
-import { ErrorCallout } from '../components/callout.tsx';
+import { Callout, ErrorCallout } from '../components/callout.tsx';
 import { Choice } from '../components/choice.tsx';
 import { CredentialsForm } from '../components/credentials-form.tsx';
 import { TaskForm } from '../components/task-form.tsx';
@@ -60,6 +60,12 @@ export function SignIn(props: Props) {
       title="Sign in"
       footer={<OtherWays {...props} ways={['verify', 'recover', 'restore']} />}
     >
+      {props.state.ownerLost && (
+        <Callout title="You were signed out.">
+          The program that had this workspace open has stopped. Sign in to carry on here. Waiting
+          cards are kept.
+        </Callout>
+      )}
       <CredentialsForm submitLabel="Sign in" onSubmit={(person) => request('signIn', person)} />
     </Porch>
   );

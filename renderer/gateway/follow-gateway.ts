@@ -1,5 +1,6 @@
 import type { Notice } from '../../gateway/contract/notice.ts';
 import { bridge, request } from './bridge.ts';
+import { noteProgress, useProgress } from './progress.ts';
 import { queryClient } from './query-client.ts';
 import { useWindowState } from './window-state.ts';
 
@@ -19,6 +20,7 @@ function readAgain() {
 }
 
 function hear(notice: Notice) {
+  noteProgress(notice);
   if (notice.type === 'progress' || notice.type === 'drawer') return;
   if (due === 'nothing') {
     due = 'ledger';
@@ -31,8 +33,11 @@ function hear(notice: Notice) {
 /** Keeps what is on screen true to the ledger. */
 export function followGateway(): void {
   bridge.subscribe((event) => {
-    if (event.type === 'window') useWindowState.setState({ window: event.state });
-    else if (event.type !== 'command') hear(event);
+    if (event.type === 'window') {
+      useWindowState.setState({ window: event.state });
+      // A locked window hears no notices, so it would miss the end of that work.
+      useProgress.setState([], true);
+    } else if (event.type !== 'command') hear(event);
   });
   void request('state', {}).then((state) => useWindowState.setState({ window: state }));
 }

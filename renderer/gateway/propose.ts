@@ -28,17 +28,22 @@ function countPreparing(change: number) {
   useOpenCard.setState(({ preparing }) => ({ preparing: preparing + change }));
 }
 
-/**
- * Submits a write. If it parks, its card opens at once. Resolves to the result, or to `undefined`
- * when the person left the card without its having run.
- */
+/** Submits a write. If it parks, its card opens at once. Resolves to the action as it was left. */
+export async function proposeAction<Name extends OperationName>(
+  operation: Name,
+  input: InputOf<Name>,
+): Promise<{ action: Action; wasShown: boolean }> {
+  countPreparing(1);
+  const action = await submit(operation, input).finally(() => countPreparing(-1));
+  const wasShown = isPending(action.status) && !isRunning(action);
+  return { action: await (wasShown ? openCard(action) : finished(action)), wasShown };
+}
+
+/** Resolves to a write's result, or to `undefined` when the person left its card unrun. */
 export async function propose<Name extends OperationName>(
   operation: Name,
   input: InputOf<Name>,
 ): Promise<ResultOf<Name> | undefined> {
-  countPreparing(1);
-  const action = await submit(operation, input).finally(() => countPreparing(-1));
-  if (!isPending(action.status) || isRunning(action)) return resultOf<Name>(await finished(action));
-  const latest = await openCard(action);
-  return latest.status === 'executed' ? resultOf<Name>(latest) : undefined;
+  const { action, wasShown } = await proposeAction(operation, input);
+  return wasShown && action.status !== 'executed' ? undefined : resultOf<Name>(action);
 }

@@ -1,31 +1,65 @@
-import { useInfiniteQuery } from '@tanstack/react-query';
-import { useMemo } from 'react';
+import { hashKey, useQuery } from '@tanstack/react-query';
+import { useCallback, useState } from 'react';
+import { createStore, useStore } from 'zustand';
+import { type Listed, type PagedList, renewStretch } from './renew-stretch.ts';
 
-const FIRST_PAGE_ITEMS = 200;
-const PAGE_ITEMS = 500;
-/** Deeper than this, a list stays as it was read: every notice would read all its pages again. */
-const LIVE_PAGES = 3;
+/** A stretch starts every so many rows, and reaches far enough past the next to fill any screen. */
+const STEP_ITEMS = 200;
+const TOP_ITEMS = 300;
+const STRETCH_ITEMS = 700;
 
-function sizeOf(before: string | undefined): number {
-  return before === undefined ? FIRST_PAGE_ITEMS : PAGE_ITEMS;
+let listsMade = 0;
+
+function newList<Item>(hash: string) {
+  type State = Listed<Item> & { isRead: boolean; fromIndex: number };
+  const store = createStore<State>(() => ({
+    items: [],
+    isWhole: false,
+    isRead: false,
+    fromIndex: 0,
+  }));
+  return { hash, number: listsMade++, store };
 }
 
-/** A list that is read newest first, a page at a time. `key` starts with the operation's name. */
+/**
+ * A list that is read newest first. Its top and the stretch in view stay current, however far it is
+ * scrolled. `key` starts with the operation's name.
+ */
 export function usePages<Item extends { id: string }>(
   key: unknown[],
-  read: (page: { before?: string; limit: number }) => Promise<Item[]>,
+  read: PagedList<Item>['read'],
 ) {
-  const { data, error, refetch, hasNextPage, isFetching, fetchNextPage } = useInfiniteQuery({
-    queryKey: [...key, 'pages'],
-    initialPageParam: undefined as string | undefined,
-    queryFn: ({ pageParam }) => read({ before: pageParam, limit: sizeOf(pageParam) }),
-    getNextPageParam: (page, _pages, before) =>
-      page.length < sizeOf(before) ? undefined : page.at(-1)?.id,
-    staleTime: ({ state }) => ((state.data?.pages.length ?? 0) > LIVE_PAGES ? 'static' : 0),
+  const hash = hashKey(key);
+  const [list, setList] = useState(() => newList<Item>(hash));
+  if (list.hash !== hash) setList(newList<Item>(hash));
+  const { store, number } = list;
+  const { items, isWhole, isRead, fromIndex } = useStore(store);
+
+  const stretch = (before: string | undefined, limit: number) => ({
+    queryKey: [...key, 'pages', number, before],
     gcTime: 0,
+    async queryFn() {
+      const renewed = await renewStretch({ held: store.getState, read }, before, limit);
+      store.setState((now) => ({ ...renewed(now), isRead: true }));
+      return null;
+    },
   });
-  const items = useMemo(() => data?.pages.flat(), [data]);
-  const loadMore =
-    hasNextPage && !isFetching ? () => void fetchNextPage({ cancelRefetch: false }) : undefined;
-  return { data: items, error, refetch, loadMore };
+  const above = items[fromIndex - 1]?.id;
+  const top = useQuery(stretch(undefined, TOP_ITEMS));
+  const inView = useQuery({ ...stretch(above ?? '', STRETCH_ITEMS), enabled: above !== undefined });
+
+  const scrolledTo = useCallback(
+    (index: number) => {
+      const fromIndex = index - (index % STEP_ITEMS);
+      if (fromIndex !== store.getState().fromIndex) store.setState({ fromIndex });
+    },
+    [store],
+  );
+  return {
+    data: isRead ? items : undefined,
+    error: top.error ?? inView.error,
+    refetch: top.error ? top.refetch : inView.refetch,
+    isWhole,
+    scrolledTo,
+  };
 }

@@ -37,7 +37,7 @@ export function HistoryScreen() {
             key={filter}
             label="Actions"
             actions={actions}
-            onLoadMore={pages.loadMore}
+            onScrolledTo={pages.scrolledTo}
             empty={
               <Empty icon={History} title="Nothing here">
                 Each change is listed here with its card, and can be undone or resubmitted from it.

@@ -15,13 +15,17 @@ export const TYPE_WORDS: Record<ColumnType, string> = {
   datetime: 'Date and time',
 };
 const UNSAID = 'As the values show';
-const DATE_ORDERS = optionsOf({
+export const DATE_ORDERS = optionsOf({
   unsaid: UNSAID,
   dmy: 'Day, month, year',
   mdy: 'Month, day, year',
   ymd: 'Year, month, day',
 });
-const DECIMAL_MARKS = optionsOf({ unsaid: UNSAID, '.': 'Point: 1,234.5', ',': 'Comma: 1.234,5' });
+export const DECIMAL_MARKS = optionsOf({
+  unsaid: UNSAID,
+  '.': 'Point: 1,234.5',
+  ',': 'Comma: 1.234,5',
+});
 
 function retyping(ask: Ask, from: ColumnType) {
   const others = optionsOf(TYPE_WORDS).filter(({ id }) => id !== from);

@@ -1,5 +1,7 @@
+import { useState } from 'react';
 import type { Manifest } from '../../gateway/contract/action.ts';
 import type { JsonObject } from '../../gateway/contract/json.ts';
+import type { ColumnType } from '../../gateway/contract/knowledge/reading.ts';
 import {
   type CardFile,
   type CardTable,
@@ -8,29 +10,35 @@ import {
 } from '../../gateway/contract/knowledge/sources.ts';
 import type { CardProps } from '../cards/action-card.tsx';
 import { Badge } from '../components/badge.tsx';
+import { Button } from '../components/button.tsx';
 import { ErrorCallout } from '../components/callout.tsx';
 import { Details } from '../components/details.tsx';
 import { Exact } from '../components/exact.tsx';
 import { Select } from '../components/fields.tsx';
 import { type Column, Table } from '../components/table.tsx';
 import { useShowMore } from '../components/use-show-more.tsx';
-import { submit } from '../gateway/call.ts';
+import { resultOf, submit } from '../gateway/call.ts';
 import { useTask } from '../gateway/use-task.ts';
 import { useWindowState } from '../gateway/window-state.ts';
+import { optionsOf } from '../query-builder/options-of.ts';
 import { formatCount } from '../text/format.ts';
+import { DATE_ORDERS, DECIMAL_MARKS, TYPE_WORDS } from './column-corrections.ts';
+import {
+  callWithout,
+  choicesOf,
+  editedCall,
+  type FileChoices,
+  importOf,
+  withChoices,
+} from './edit-import.ts';
+import { FileChoicesDialog } from './file-choices-dialog.tsx';
 import { VISIBILITIES } from './visibilities.ts';
 
 type CardColumn = CardTable['columns'][number];
 /** Makes a new card from this one, with other choices. Absent where the card cannot be edited. */
 type Edit = ((change: (input: ImportInput) => ImportInput) => void) | undefined;
 
-const ANSWERS: Record<string, string> = {
-  dmy: 'Day, month, year',
-  mdy: 'Month, day, year',
-  ymd: 'Year, month, day',
-  '.': 'A point, as in 1,234.5',
-  ',': 'A comma, as in 1.234,5',
-};
+const ANSWERS = { dateOrder: DATE_ORDERS, decimalMark: DECIMAL_MARKS };
 
 function TableReview({ file, table, edit }: { file: string; table: CardTable; edit: Edit }) {
   function setVisibility(column: string, visibility: CardColumn['visibility']) {
@@ -42,15 +50,32 @@ function TableReview({ file, table, edit }: { file: string; table: CardTable; ed
       return { ...input, columns: [...columns.filter((other) => !same(other)), choice] };
     });
   }
-  function answer(choice: string, value: string) {
-    edit?.(({ files = [], ...input }) => {
-      const choices = { ...files.find((other) => other.file === file), file, [choice]: value };
-      return { ...input, files: [...files.filter((other) => other.file !== file), choices] };
+  const answer = (choice: string, value: string) =>
+    edit?.((input) => withChoices(input, file, { ...choicesOf(input, file), [choice]: value }));
+  function setType(column: string, type: ColumnType) {
+    edit?.((input) => {
+      const choices = choicesOf(input, file);
+      return withChoices(input, file, { ...choices, types: { ...choices.types, [column]: type } });
     });
   }
   const columns: Column<CardColumn>[] = [
     { header: 'Column', cell: ({ name }) => <Exact>{name}</Exact> },
-    { header: 'Type', cell: ({ type, freeText }) => (freeText ? 'free text' : type) },
+    {
+      header: 'Type',
+      cell: ({ name, type, freeText }) => (
+        <>
+          <Select
+            label={`Type of ${name}`}
+            hideLabel
+            options={optionsOf(TYPE_WORDS)}
+            isDisabled={!edit}
+            value={type}
+            onChange={(chosen) => setType(name, chosen)}
+          />
+          {freeText && <p className="muted small">Free text</p>}
+        </>
+      ),
+    },
     {
       header: 'Example',
       cell: ({ examples }) => <Exact>{String(examples[0] ?? '').slice(0, 60)}</Exact>,
@@ -81,7 +106,7 @@ function TableReview({ file, table, edit }: { file: string; table: CardTable; ed
           label={message}
           placeholder="Leave as text"
           isDisabled={!edit}
-          options={options.map((id) => ({ id, label: ANSWERS[id] ?? id }))}
+          options={ANSWERS[choice].filter(({ id }) => options.includes(id))}
           value={undefined}
           onChange={(value) => answer(choice, value)}
         />
@@ -92,7 +117,20 @@ function TableReview({ file, table, edit }: { file: string; table: CardTable; ed
   );
 }
 
-function FileReview({ file, edit }: { file: CardFile; edit: Edit }) {
+function FileReview({
+  file,
+  edit,
+  onChoose,
+}: {
+  file: CardFile;
+  edit: Edit;
+  onChoose: () => void;
+}) {
+  const choices = edit && (
+    <Button variant="link" aria-label={`Choices for ${file.file}`} onPress={onChoose}>
+      Choices…
+    </Button>
+  );
   const name = (
     <strong>
       <Exact>{file.file}</Exact>
@@ -101,10 +139,13 @@ function FileReview({ file, edit }: { file: CardFile; edit: Edit }) {
   if (file.status === 'refused') {
     return (
       <li>
-        {name} <Badge tone="failed">Refused</Badge>
-        <p className="muted wrap">
-          <Exact>{file.reason ?? ''}</Exact>
-        </p>
+        <div className="wrap">
+          {name} <Badge tone="failed">Refused</Badge>
+          <p className="muted">
+            <Exact>{file.reason ?? ''}</Exact>
+          </p>
+        </div>
+        {choices}
       </li>
     );
   }
@@ -134,6 +175,7 @@ function FileReview({ file, edit }: { file: CardFile; edit: Edit }) {
           ))}
         </div>
       </Details>
+      {choices}
     </li>
   );
 }
@@ -143,31 +185,59 @@ export function ImportReview({ action, manifest, onReplaced }: CardProps & { man
   const mine = useWindowState(
     ({ window }) => window?.user === action.owner && window?.guest === undefined,
   );
-  const editing = useTask(async (change: (input: ImportInput) => ImportInput) => {
-    const input = change(manifest.call.input as ImportInput) as JsonObject;
-    onReplaced(await submit('action.resubmit', { id: action.id, input }));
-  });
+  const [choosing, setChoosing] = useState<CardFile>();
   const files = importDetail.safeParse(manifest.preview.detail).data?.files ?? [];
+  async function resubmit(input: JsonObject) {
+    const edited = await submit('action.resubmit', { id: action.id, input });
+    // The old card stands, so it stays on screen with the cause.
+    if (edited.status === 'failed') resultOf(edited);
+    onReplaced(edited);
+  }
+  const editing = useTask(resubmit);
   const refusedFirst = files.toSorted(
     (a, b) => Number(b.status === 'refused') - Number(a.status === 'refused'),
   );
   const { shown, more } = useShowMore(refusedFirst, 'file');
   if (files.length === 0) return null;
-  const editable =
-    mine && action.status === 'awaiting_approval' && action.operation === 'source.import';
+  const { call } = manifest;
+  const editable = mine && action.status === 'awaiting_approval' && !editing.isPending;
+  const chosenInput = choosing && importOf(call, choosing);
+
+  function choose(file: CardFile, choices: FileChoices) {
+    return resubmit(editedCall(call, file, (input) => withChoices(input, file.file, choices)));
+  }
+  function editOf(file: CardFile): Edit {
+    if (!editable || !importOf(call, file)) return undefined;
+    return (change) => editing.mutate(editedCall(call, file, change));
+  }
   return (
     <>
       <ul className="import-files" aria-label="Files">
         {shown.map((file) => (
           <FileReview
-            key={file.file}
+            key={`${file.from}\n${file.file}`}
             file={file}
-            edit={editable && !editing.isPending ? editing.mutate : undefined}
+            edit={editOf(file)}
+            onChoose={() => setChoosing(file)}
           />
         ))}
       </ul>
       {more}
       <ErrorCallout error={editing.error} />
+      {choosing && chosenInput && (
+        <FileChoicesDialog
+          kb={chosenInput.kb}
+          file={choosing.file}
+          kind={choosing.kind}
+          cause={choosing.reason}
+          initial={choicesOf(chosenInput, choosing.file)}
+          onSubmit={(choices) => choose(choosing, choices)}
+          onLeaveOut={
+            files.length > 1 ? () => resubmit(callWithout(call, choosing, files)) : undefined
+          }
+          onClose={() => setChoosing(undefined)}
+        />
+      )}
     </>
   );
 }

@@ -12,6 +12,7 @@ import { Tabs } from '../components/tabs.tsx';
 import { showFailure } from '../components/toasts.tsx';
 import { Dashboards } from '../dashboards/dashboards.tsx';
 import { sharingEntries } from '../definitions/sharing.ts';
+import { Extraction } from '../extraction/extraction.tsx';
 import { call } from '../gateway/call.ts';
 import { useHolds } from '../gateway/use-holds.ts';
 import { useOperation } from '../gateway/use-operation.ts';
@@ -91,6 +92,7 @@ function Knowledgebase({ kb, names }: { kb: string; names: string[] }) {
     { id: 'ontology', label: 'Ontology', content: <Ontology place={place} /> },
     { id: 'search', label: 'Search', content: <Search kb={kb} /> },
     { id: 'sources', label: 'Sources', content: <Sources kb={kb} /> },
+    { id: 'extraction', label: 'Extraction', content: <Extraction place={place} /> },
     { id: 'versions', label: 'Versions', content: <Versions kb={kb} /> },
     { id: 'monitors', label: <MonitorsLabel kb={kb} />, content: <Monitors place={place} /> },
     { id: 'dashboards', label: 'Dashboards', content: <Dashboards place={place} /> },

@@ -8,6 +8,7 @@ export type KnowledgeTab =
   | 'search'
   | 'versions'
   | 'sources'
+  | 'extraction'
   | 'monitors'
   | 'dashboards'
   | 'workflows'

@@ -8,6 +8,7 @@ import { showFailure } from '../components/toasts.tsx';
 import { pickPath } from '../gateway/files.ts';
 import { propose } from '../gateway/propose.ts';
 import { useHolds } from '../gateway/use-holds.ts';
+import { importOne } from './import-paths.ts';
 import { LabelsDialog } from './labels-dialog.tsx';
 
 const MODES: [ImportMode, string][] = [
@@ -29,7 +30,7 @@ export function SourceMenu({ kb, source }: { kb: string; source: Source }) {
 
   async function reimport(mode: ImportMode) {
     const path = await pickPath({ kind: 'file', title: `Import into ${into}` });
-    if (path) await propose('source.import', { kb, path, into, mode });
+    if (path) await importOne({ kb, path, into, mode });
   }
 
   const entries: MenuEntry[] = [];

@@ -1,4 +1,4 @@
-import { FileDown, Link2, Pencil, Search } from 'lucide-react';
+import { FileDown, Link2, Pencil, Search, TextQuote } from 'lucide-react';
 import type { InputOf } from '../../gateway/contract/catalog.ts';
 import type { LinkShape } from '../../gateway/contract/knowledge/ontology.ts';
 import type { Row } from '../../gateway/contract/knowledge/query.ts';
@@ -55,9 +55,20 @@ interface Props {
   row: Row | undefined;
   corrections: MenuEntry[];
   onFind: () => void;
+  /** Set for a table that extraction filled. */
+  onShowPassage?: () => void;
 }
 
-export function TableToolbar({ query, total, filters, links, row, corrections, onFind }: Props) {
+export function TableToolbar({
+  query,
+  total,
+  filters,
+  links,
+  row,
+  corrections,
+  onFind,
+  onShowPassage,
+}: Props) {
   const ways = (row ? waysFrom(query.type, row, links) : []).map((way) => ({
     label: `${way.type} where ${way.filters.map(describeFilter).join(' and ')}`,
     onAction: () => showTable(way.type, way.filters),
@@ -73,6 +84,11 @@ export function TableToolbar({ query, total, filters, links, row, corrections, o
       <Chips items={[...new Set(filters.map(describeFilter))]} onChange={keep} />
       <span className="grow" />
       <IconButton icon={Search} label="Find a row…" onPress={onFind} />
+      {onShowPassage && (
+        <Button variant="quiet" icon={TextQuote} isDisabled={!row} onPress={onShowPassage}>
+          Show the passage
+        </Button>
+      )}
       <Menu entries={ways}>
         <Button variant="quiet" icon={Link2} isDisabled={ways.length === 0}>
           Follow a link

@@ -6,6 +6,7 @@ import { OPERATORS } from '../../gateway/contract/roles.ts';
 import { ErrorCallout } from '../components/callout.tsx';
 import type { MenuEntry } from '../components/menu.tsx';
 import { Loaded } from '../components/states.tsx';
+import { PassageDialog } from '../extraction/passage-dialog.tsx';
 import { call } from '../gateway/call.ts';
 import { useHolds } from '../gateway/use-holds.ts';
 import { useOperation } from '../gateway/use-operation.ts';
@@ -38,6 +39,7 @@ export function TypeTable({ place, type, tables, links }: Props) {
   const [filtering, setFiltering] = useState<Column>();
   const [profiling, setProfiling] = useState<Column>();
   const [finding, setFinding] = useState(false);
+  const [cited, setCited] = useState<Row>();
   const { entriesOf, dialog } = useCorrections(place);
   const [fixing, setFixing] = useState<{ row: Row; property: string }>();
   // The column may have been renamed or hidden since.
@@ -88,6 +90,7 @@ export function TypeTable({ place, type, tables, links }: Props) {
         <>
           <TableToolbar
             onFind={() => setFinding(true)}
+            onShowPassage={type.extracted && (() => setCited(row))}
             {...{ query, total, filters, links, row, corrections }}
           />
           <DataGrid
@@ -121,6 +124,14 @@ export function TypeTable({ place, type, tables, links }: Props) {
             />
           )}
           {finding && <FindDialog {...{ place, tables }} onClose={() => setFinding(false)} />}
+          {cited && type.extracted && (
+            <PassageDialog
+              kb={place.kb}
+              extracted={type.extracted}
+              row={cited}
+              onClose={() => setCited(undefined)}
+            />
+          )}
           {dialog}
           {fixing && (
             <FixValueDialog {...fixing} {...{ type, place }} onClose={() => setFixing(undefined)} />

@@ -16,6 +16,7 @@ import { propose } from '../gateway/propose.ts';
 import { useHolds } from '../gateway/use-holds.ts';
 import { useOperation } from '../gateway/use-operation.ts';
 import { formatCount } from '../text/format.ts';
+import { ImportDialog } from './import-dialog.tsx';
 import { Report } from './report.tsx';
 
 const EXAMPLE = `invariants:
@@ -34,6 +35,7 @@ interface Props {
 function Checker({ edits, kept }: Pick<Props, 'edits'> & { kept: string }) {
   const world = useWorldEdit(({ text }) => text) ?? kept;
   const [depth, setDepth] = useState<number>(ANALYSIS_LIMITS.defaultDepth);
+  const [importing, setImporting] = useState(false);
   const isAdmin = useHolds(ADMINS);
   const check = useMutation({
     mutationFn: (input: InputOf<'policy.check'>) => call('policy.check', input),
@@ -57,7 +59,7 @@ function Checker({ edits, kept }: Pick<Props, 'edits'> & { kept: string }) {
       </Button>
     </>
   );
-  const keep = isAdmin && world !== kept && (
+  const keep = world !== kept && (
     <TaskButton task={() => propose('policy.set_world', { world })}>Keep for cards…</TaskButton>
   );
   return (
@@ -68,14 +70,28 @@ function Checker({ edits, kept }: Pick<Props, 'edits'> & { kept: string }) {
         actions={actions}
       >
         {check.isPending && <Loading>Searching</Loading>}
-        <ErrorCallout error={check.error} />
+        {isCurrent && <ErrorCallout error={check.error} />}
         {report && <Report report={report} />}
       </Section>
       <Section
         title="World"
         description="Invariants of your own, and other systems and their tools, in YAML or JSON. It may be empty."
-        actions={keep}
+        actions={
+          isAdmin && (
+            <>
+              <Button onPress={() => setImporting(true)}>Add from files…</Button>
+              {keep}
+            </>
+          )
+        }
       >
+        {importing && (
+          <ImportDialog
+            world={world}
+            onImported={(text) => useWorldEdit.setState({ text })}
+            onClose={() => setImporting(false)}
+          />
+        )}
         <div className="world-editor">
           <TextField
             rows={10}

@@ -7,6 +7,7 @@ import { Drawer } from '../drawer/drawer.tsx';
 import { FirstRun } from '../first-run/first-run.tsx';
 import { useFirstRun } from '../first-run/steps.tsx';
 import { useOperation } from '../gateway/use-operation.ts';
+import { UnreadFile } from '../knowledge/file-choices-dialog.tsx';
 import { ChangePassphrase, ChoosePassphrase } from '../users/change-passphrase.tsx';
 import { Banners } from './banners.tsx';
 import { useMenuCommands } from './commands.ts';
@@ -43,6 +44,7 @@ export function SignedIn() {
   return (
     <>
       {firstRun ? <FirstRun /> : <Shell />}
+      <UnreadFile />
       <CardDialog />
       {dialog === 'palette' && <Palette onClose={close} />}
       {dialog === 'passphrase' && <ChangePassphrase onClose={close} />}

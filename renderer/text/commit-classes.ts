@@ -17,6 +17,19 @@ const NAMES = new Map([
   ['agent_enable', 'Switching the agent on'],
   ['listener_enable', 'Switching the HTTP listener on'],
   ['stop_lift', 'Lifting the emergency stop'],
+  ['extraction_enable', 'Switching extraction on'],
+  ['backfill_start', 'Extraction from documents'],
+  ['monitor_activate', 'Switching a monitor on'],
+  ['monitor_deactivate', 'Switching a monitor off'],
+  ['dashboard_publish', 'Publishing a dashboard'],
+  ['dashboard_unpublish', 'Taking a dashboard down'],
+  ['definitions_import', 'Import of definitions'],
+  ['connector_add', 'New connector'],
+  ['publisher_trust', 'Trusting a publisher'],
+  ['extension_install', 'Installing an extension'],
+  ['extension_remove', 'Removing an extension'],
+  ['assistant_publish', 'Publishing an assistant'],
+  ['assistant_remove', 'Removing an assistant'],
 ]);
 
 export function nameOfClass(commitClass: string): string {

@@ -28,6 +28,13 @@ export function formatBytes(sizeBytes: number): string {
   return `${number.format(scaled)} ${BYTE_UNITS[power]}`;
 }
 
+/** An estimate, in the largest unit of which it has at least two. */
+export function formatDuration(seconds: number): string {
+  if (seconds < 120) return formatCount(Math.round(seconds), 'second');
+  if (seconds < 7200) return formatCount(Math.round(seconds / 60), 'minute');
+  return formatCount(Math.round(seconds / 360) / 10, 'hour');
+}
+
 /** `branch_promote` becomes "Branch promote". */
 export function humanise(code: string): string {
   const words = code.replaceAll(/[_.]/g, ' ');

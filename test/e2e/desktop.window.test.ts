@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { onTestFinished, test } from 'vitest';
+import { workspaceForCli } from '../support/cli.ts';
 import { ADMIN, openTestWorkspace } from '../support/workspace.ts';
 import { kb, openPrepared, rename } from './support/prepared.ts';
 import { expect, launchOptions, openWindow, SLOW } from './support/window.ts';
@@ -86,4 +87,71 @@ test('at 1280x720 and 200% zoom, no screen spills sideways and a card can be app
   }
   await w.press('Approve');
   await expect(w.page.getByRole('article')).toContainText('Approved by admin');
+});
+
+test('shortcuts and right-click menus work, sleep locks, and the window outlives the `serve` it joined', async () => {
+  const workspace = await workspaceForCli();
+  const server = await workspace.serve();
+  const w = await openWindow(workspace.folder);
+  onTestFinished(() => server.stop().then(w.close).finally(workspace.close));
+  const heading = (name) => w.page.getByRole('heading', { name, exact: true });
+  // Playwright's own keys go straight to the page, and never reach the menu.
+  const control = (keyCode) =>
+    w.native.evaluate(({ webContents }, keyCode) => {
+      for (const type of ['keyDown', 'keyUp'])
+        webContents.sendInputEvent({ type, keyCode, modifiers: ['control'] });
+    }, keyCode);
+  await w.signIn(ADMIN);
+  await expect(w.page.getByRole('navigation')).toBeVisible();
+
+  for (const [index, screen] of [
+    'Knowledge',
+    'Inbox',
+    'History',
+    'Sessions',
+    'Audit log',
+    'Verify',
+  ].entries()) {
+    await control(String(index + 1));
+    await expect(heading(screen)).toBeVisible();
+  }
+  await control('=');
+  await expect.poll(() => w.page.evaluate(() => innerWidth)).toBeLessThan(1280);
+  await control('0');
+  await expect.poll(() => w.page.evaluate(() => innerWidth)).toBe(1280);
+  await control('K');
+  await expect(w.page.getByRole('dialog')).toContainText('Go to Inbox');
+
+  await w.app.evaluate(({ Menu }) => {
+    Menu.prototype.popup = function () {
+      globalThis.offered = this.items.filter(({ enabled }) => enabled).map(({ role }) => role);
+    };
+  });
+  const offered = () => w.app.evaluate(() => globalThis.offered);
+  const field = w.page.getByRole('dialog').locator('input');
+  await field.fill('inbox');
+  await field.selectText();
+  await field.click({ button: 'right', position: { x: 20, y: 15 } });
+  await expect.poll(offered).toEqual(expect.arrayContaining(['cut', 'copy', 'selectall']));
+
+  await w.app.evaluate(({ powerMonitor }) => powerMonitor.emit('suspend'));
+  await expect(heading('Locked')).toBeVisible();
+  await expect(w.page.getByRole('dialog')).toBeHidden();
+  await w.fill({ Passphrase: ADMIN.passphrase });
+  await w.page.getByLabel('Passphrase').selectText();
+  await w.page.getByLabel('Passphrase').click({ button: 'right', position: { x: 20, y: 15 } });
+  await expect.poll(offered).not.toContain('copy');
+  await w.press('Unlock');
+  await expect(field).toHaveValue('inbox');
+
+  await server.stop('SIGKILL');
+  await expect(heading('Sign in')).toBeVisible();
+  await expect(w.page.getByRole('status')).toContainText('has stopped');
+  await w.look('serve-lost');
+  await w.signIn(ADMIN);
+  await expect(w.page.getByRole('navigation')).toBeVisible();
+  await control('L');
+  await expect(heading('Locked')).toBeVisible();
+  await control('.');
+  await expect(w.button('Stop everything')).toBeVisible();
 });

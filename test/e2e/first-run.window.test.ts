@@ -71,3 +71,45 @@ test('a value of SALLYPORT_ALLOW_SELF_APPROVAL that is not understood stops star
   const w = await openFresh({ SALLYPORT_ALLOW_SELF_APPROVAL: 'nope' });
   await expect(w.alert).toContainText('SALLYPORT_ALLOW_SELF_APPROVAL is "nope"');
 });
+
+test('under Strict nobody approves their own card, and the recovery code replaces a lost approver', async () => {
+  const w = await openFresh();
+  const cora = { name: 'Cora', passphrase: 'a lantern on the mole' };
+  await w.press(/^Set up a workspace/);
+  await w.fill(typed('Name', ADMIN));
+  await w.press('Continue');
+  await w.tick('Strict');
+  await w.fill(typed("Second approver's name", APPROVER));
+  await w.look('strict');
+  await w.press('Create the workspace');
+  const code = await w.page.getByLabel('Recovery code', { exact: true }).innerText(SLOW);
+  await w.tick('I have put the recovery code');
+  await w.press('Continue');
+  await w.press('Skip this for now');
+  await w.press(/^Use the sample/);
+  await expect(w.card).toContainText('Someone else must approve this.', SLOW);
+  await w.press('Decide later');
+  await w.press('Skip this for now');
+
+  await w.goTo('Users');
+  await w.press(`Disable ${APPROVER.name}`);
+  await w.press('Disable');
+  await expect(w.page.getByText('Nobody can approve your changes.')).toBeVisible();
+  await w.look('no-approver');
+  await w.press(/^Account/);
+  await w.choose('Sign out');
+  await w.press('Use the recovery code');
+  await w.tick('Add the missing second approver');
+  await w.fill({ ...typed('Name', cora), 'Recovery code': code });
+  await w.press('Continue');
+  await w.tick('I have put the recovery code');
+  await w.press('Continue');
+  await w.fill({
+    'Current passphrase': cora.passphrase,
+    'New passphrase': 'one that only I know',
+    'Repeat the new passphrase': 'one that only I know',
+  });
+  await w.press('Change');
+  await w.press('Approve');
+  await expect(w.page.getByRole('article')).toContainText('Approved by Cora', SLOW);
+});

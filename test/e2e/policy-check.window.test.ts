@@ -14,7 +14,7 @@ invariants:
 `;
 
 test('an admin checks a policy, sees and replays a trace, and drafts an allow list', async () => {
-  const { w } = await openPrepared({
+  const { w, workspace } = await openPrepared({
     async prepare(workspace) {
       const agent = await workspace.agent(kb);
       await agent.run('source.list', { kb });
@@ -31,6 +31,16 @@ test('an admin checks a policy, sees and replays a trace, and drafts an allow li
   await expect(invariants).toBeHidden();
   await w.press('Check');
   await expect(w.alert).toContainText('world:2', SLOW);
+
+  await w.fill({ World: '# Ours\n' });
+  await w.press('Add from files…');
+  await w.tick('A GitHub token');
+  await w.answerFileDialog(workspace.file('headers.txt', 'X-OAuth-Scopes: gist, made_up\n'));
+  await w.press('Choose…');
+  await w.look('policy-import');
+  await w.press('Add');
+  await expect(w.page.getByText('with 1 thing not understood')).toBeVisible();
+  await expect(w.page.getByLabel('World')).toHaveValue(/# Ours[^]*github\.gists[^]*made_up/);
 
   await w.fill({ World: WORLD });
   await w.press('Check');

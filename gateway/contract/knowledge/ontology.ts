@@ -46,8 +46,6 @@ export const typeShape = z.strictObject({
   /** For a person, on a type that extraction filled. */
   extracted: z
     .strictObject({
-      /** Differs between two extractions into one type. */
-      run: z.string(),
       sources: z.array(count),
       /** The properties that cite a row's passage, by their names now. */
       document: z.string(),

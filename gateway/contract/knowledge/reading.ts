@@ -18,6 +18,7 @@ export const readingChoices = z.strictObject({
     .boolean()
     .optional()
     .describe('Take cells missing from the end of a row as empty'),
+  oneTable: z.boolean().optional().describe('No second table begins below an empty row'),
   types: z.record(z.string(), columnType).optional().describe('By column name'),
 });
 export type ReadingChoices = z.infer<typeof readingChoices>;

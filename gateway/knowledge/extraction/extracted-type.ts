@@ -45,7 +45,7 @@ export function extractionOf({ store }: Scope, type: ObjectType): TypeShape['ext
   const sources = sourcesOf(type);
   const known = labelIndex(store).sources;
   const areDocuments = sources.every((id) => known.get(id)?.kind === 'document');
-  return areDocuments ? { run: load.id, sources, document, passage } : undefined;
+  return areDocuments ? { sources, document, passage } : undefined;
 }
 
 /** The type that this fills again, if there is one. */

@@ -152,17 +152,15 @@ async function stageFile(
   }
 }
 
-/** These could turn a row of data into headers, which are shown to agents and decide labels. */
+/** These could turn data into headers or headers into data, and headers decide the labels. */
 function refuseLayoutChoices(input: ImportInput): void {
-  const chosen = [input, ...(input.files ?? [])].flatMap(({ headerRow, separator, encoding }) => [
-    headerRow,
-    separator,
-    encoding,
-  ]);
+  const chosen = [input, ...(input.files ?? [])].flatMap(
+    ({ headerRow, separator, encoding, oneTable }) => [headerRow, separator, encoding, oneTable],
+  );
   if (chosen.every((choice) => choice === undefined)) return;
   throw new SallyportError(
     'denied',
-    'Only a person can choose headerRow, separator or encoding. Leave them out: they can be set on the card.',
+    'Only a person can choose headerRow, separator, encoding or oneTable. Leave them out: they can be set on the card.',
   );
 }
 
