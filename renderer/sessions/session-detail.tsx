@@ -1,6 +1,6 @@
 import { FileDown, Plus } from 'lucide-react';
 import { useState } from 'react';
-import { ADMINS, APPROVERS } from '../../gateway/contract/roles.ts';
+import { ADMINS, APPROVERS, AUDITORS } from '../../gateway/contract/roles.ts';
 import { Button } from '../components/button.tsx';
 import { Exact } from '../components/exact.tsx';
 import { Facts } from '../components/facts.tsx';
@@ -16,6 +16,7 @@ import { formatInstant, formatNumber, humanise } from '../text/format.ts';
 import { describeTerms, isLive, nameOf, type Session } from './describe.ts';
 import { exportRegister } from './export-register.ts';
 import { GrantDialog, GrantRequests } from './grant-dialog.tsx';
+import { SessionTranscript } from './session-transcript.tsx';
 
 function PreApprovals({
   session,
@@ -74,6 +75,7 @@ export function SessionDetail({ session }: { session: Session }) {
   const { id, owner, scopes, openedAt, closedAt, expiresAt, taintedBy } = session;
   const mine = useWindowState((state) => state.window?.user === owner);
   const mayRevoke = useHolds(ADMINS) || mine;
+  const mayAudit = useHolds(AUDITORS);
   const live = isLive(session);
   return (
     <Page>
@@ -104,6 +106,7 @@ export function SessionDetail({ session }: { session: Session }) {
         </div>
       </Section>
       {live && <PreApprovals {...{ session, mine, mayRevoke }} />}
+      {mayAudit && <SessionTranscript session={id} />}
     </Page>
   );
 }

@@ -13,7 +13,13 @@ import { ListenerSwitch } from './listener-switch.tsx';
 import { NewKeyDialog } from './new-key-dialog.tsx';
 import { SessionDetail } from './session-detail.tsx';
 
-function Sessions({ sessions, onScrolledTo }: { sessions: Session[]; onScrolledTo?: (index: number) => void }) {
+function Sessions({
+  sessions,
+  onScrolledTo,
+}: {
+  sessions: Session[];
+  onScrolledTo?: (index: number) => void;
+}) {
   const [chosen, setChosen] = useState<string>();
   const shown = sessions.find(({ id }) => id === chosen) ?? sessions[0];
   if (!shown) {

@@ -28,6 +28,8 @@ test('the configurations that the window shows connect MCP clients, on stdio and
 
   const port = await freePort();
   await w.goTo('Sessions');
+  await expect(w.page.getByLabel('Timeline')).toContainText('ontology.correct');
+  await w.look('key-transcript');
   await w.press('HTTP listener: off…');
   await w.fill({ Port: String(port) });
   await w.look('listener-off');
@@ -39,7 +41,7 @@ test('the configurations that the window shows connect MCP clients, on stdio and
   await w.press('New key…');
   await w.fill({ Name: 'Over HTTP' });
   await w.press('Make the key');
-  const overHttp = await w.page.getByLabel('Or, over HTTP').textContent();
+  const overHttp = await w.page.getByLabel('Configuration for an MCP client').textContent();
   await w.look('mcp-configuration-http');
   await w.press('Done');
 

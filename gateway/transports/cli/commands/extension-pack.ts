@@ -3,7 +3,7 @@ import { GATE_LIMITS } from '../../../contract/limits.ts';
 import { answer, inline } from '../output.ts';
 import type { GlobalOptions } from '../program.ts';
 import { saveFile } from '../save-file.ts';
-import { readTextFile } from '../text-file.ts';
+import { readTextFile } from '../../../app/text-file.ts';
 
 export async function run(options: GlobalOptions & { key: string; out?: string }, folder: string) {
   const key = await readTextFile(options.key, GATE_LIMITS.bodyBytes);
