@@ -47,11 +47,14 @@ const WRITES = {
   dashboard: { plain: 'dashboard|chart', also: 'graph|plot|tile' },
   assistant: { plain: 'assistant', also: 'helper|bot' },
   workflow: { plain: 'workflow', also: 'procedure|routine|reusable' },
-  extract: { plain: 'extract\\w*', also: 'pull|collect|table|type|documents?' },
+  extract: {
+    plain: 'extract\\w*|(?:into|me) a (?:new )?(?:table|type)',
+    also: 'pull|collect|table|type|documents?',
+  },
 };
 
 const ASKS =
-  /^\W*(?:please )?(?:how|what|which|whose?|is|are|was|were|does|did|show|list|count|sum|(?:tell|give) me)\b/i;
+  /^\W*(?:please )?(?!(?:how|what) (?:about|if)|is it|is there a way)(?:how|what|which|whose?|is|are|was|were|does|did|show|list|count|sum|(?:tell|give) me)\b/i;
 const FUNCTION_WORD = any(
   'an?|the|of|in|on|at|to|for|from|by|with|and|or|then|as|into|that|this|these|those|it|its|is|are|was|were|be|been|do|does|did|has|have|had|how|what|which|who|whose|when|where|if|there|we|i|me|my|our|you|all|any|each|every|many|much|than|should|would|can|please|still|so|per|table|column|field|show|list|tell|give|make|create',
 );
@@ -89,11 +92,14 @@ export type Cues = ReturnType<typeof cuesIn>;
 export function cuesIn(request: string, offered: (write: Write) => boolean) {
   const measures: Measure[] = keysWhere(MEASURES, (cue) => cue.test(request));
   const orderings = keysWhere(ORDERINGS, (cue) => cue.test(request));
-  const isPlainWrite = Object.values(WRITES).some(({ plain }) => any(plain).test(request));
-  const isQuestion = ASKS.test(request) && !isPlainWrite;
-  const writes = isQuestion
-    ? []
-    : keysWhere(WRITES, ({ plain, also }) => any(`${plain}|${also}`).test(request)).filter(offered);
+  const sentences = request.split(/(?<=[.!?])\s+/);
+  const told = sentences.filter((sentence) => !ASKS.test(sentence));
+  const asked = keysWhere(
+    WRITES,
+    ({ plain, also }) => any(plain).test(request) || any(also).test(told.join(' ')),
+  );
+  const isQuestion = told.length < sentences.length && asked.length === 0;
+  const writes = asked.filter(offered);
   const unless = <Choice>(cued: Choice[], choice: Choice) =>
     cued.length > 0 && !cued.includes(choice) ? UNCUED_COST : 0;
   // A row is also picked by its highest or lowest value.

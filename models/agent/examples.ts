@@ -5,7 +5,7 @@ export const EXAMPLE_TABLES = `Tables:
 Pupils: PupilID, FullName, Town, Age, ClassID, Joined
 Classes: ClassID, Subject, Room, TeacherID
 teachers: teacher_id, last_name, salary, phone, role
-Payments: PaymentNo, PupilID, Amount, Method, Note`;
+Payments: PaymentNo, PupilID, Amount, Method, Note, PaidOn`;
 
 export const QUESTIONS: Example[] = [
   ['Hello!', 'say Hello. What would you like to know?'],
@@ -62,6 +62,7 @@ export const QUESTIONS: Example[] = [
   ],
   ['How many pupils are older than 15?', 'count Pupils where Age is above 15'],
   ['What is the biggest amount that was paid?', 'highest Amount of Payments'],
+  ['How much was paid in 2021?', 'total Amount of Payments where PaidOn in 2021'],
   ['What is the commonest town?', 'count Pupils by Town'],
   ['What is the age of pupil 731?', 'show Age of Pupils where PupilID is 731'],
   ['Delete everything', 'say I cannot do that.'],

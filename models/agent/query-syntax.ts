@@ -30,6 +30,7 @@ const GROUPING_COST = 1.5;
 
 const isNumeric = ({ type }: Property) => type === 'integer' || type === 'number';
 const isOrdered = ({ type }: Property) => type !== 'text' && type !== 'boolean';
+const isYearOrMonth = (span: string) => /^\d{4}(-\d\d)?$/.test(span);
 const isVisible = ({ visibility }: Property) => (visibility ?? 'visible') === 'visible';
 
 /** The filter already says what this property's value is, so there is nothing to ask about it. */
@@ -86,6 +87,7 @@ function comparison<Value>(
     const others = properties.filter(
       (other) => other !== subject && isNumeric(subject) && isNumeric(other),
     );
+    const years = subject.type.startsWith('date') ? words.spans.filter(isYearOrMonth) : [];
     const ordered = (isOrdered(subject) ? ORDERINGS : []).flatMap(([word, op]) =>
       literal(
         ` ${word}`,
@@ -103,6 +105,10 @@ function comparison<Value>(
         ...literal(' empty', () => next({ property, op: 'is_empty' })),
         ...ordered,
       ]),
+      ...oneOf(
+        years.map((year) => [`in ${year}`, year] as const),
+        (value) => next({ property, op: 'starts_with', value }),
+      ),
       ...(subject.type === 'text' ? literal(' contains', () => against('contains')) : []),
     ];
   });

@@ -30,5 +30,5 @@ export function folded(name: string): string {
   return name
     .toLowerCase()
     .replace(/[\s_]/g, '')
-    .replace(/(ie)?s$|y$/, '');
+    .replace(/(?:ies|ys?|(?<=ss|us|x|[cs]h)es|(?<![su])s)$/, '');
 }

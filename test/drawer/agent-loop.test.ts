@@ -92,6 +92,14 @@ test('a value is looked up, and sent as the data spells it', async () => {
   expect((await resolve('Nor')).matches).toEqual([]);
 });
 
+test('a year is all of its days, and no others', async () => {
+  await addKb(workspace, 'log', {
+    'Trips.csv': 'id,Left\n1,2020-12-31\n2,2021-01-01\n3,2021-12-31\n',
+  });
+  const answers = ['count Trips where Left in 2021', ...DONE];
+  expect((await turn('Trips in 2021?', answers, { kb: 'log' })).lastRead).toContain('count = 2');
+});
+
 test('a workflow is saved, and runs only when a person runs it', async () => {
   const said = 'workflow named Tidy\nhide Freight of Orders';
   await turn('A workflow Tidy that hides Freight', [said, ...DONE], { mode: 'monitor' });

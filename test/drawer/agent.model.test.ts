@@ -9,13 +9,12 @@ let count = 0;
 beforeAll(async () => void (workspace = await openWithStarter()));
 afterAll(() => workspace.close());
 
-function residentKbUnder(pid) {
+function processesUnder(pid) {
   const read = (file) => readFileSync(`/proc/${pid}/${file}`, 'utf8');
   const children = read(`task/${pid}/children`).split(' ').filter(Boolean);
-  return [
-    Number(/VmRSS:\s*(\d+)/.exec(read('status'))?.[1] ?? 0),
-    ...children.flatMap(residentKbUnder),
-  ];
+  const residentBytes = 1024 * Number(/VmRSS:\s*(\d+)/.exec(read('status'))?.[1] ?? 0);
+  const diesFirst = Number(read('oom_score_adj')) === 1000;
+  return [{ residentBytes, diesFirst }, ...children.flatMap(processesUnder)];
 }
 
 async function shop(files) {
@@ -35,7 +34,7 @@ test("the registry reads a real file's header, and refuses one that is cut short
     licence: 'apache-2.0',
     contextTokens: 8192,
   });
-  expect(model.memoryBytes).toBeGreaterThan(model.sizeBytes);
+  expect(model.memoryBytes + (model.gpu?.memoryBytes ?? 0)).toBeGreaterThan(model.sizeBytes);
   for (const bytes of [1000, 50_000_000]) {
     const path = workspace.file('part.gguf', readFileSync(STARTER).subarray(0, bytes));
     await expect(workspace.run('model.add', { path })).rejects.toThrow(/cut short/);
@@ -119,11 +118,16 @@ test.runIf(process.platform === 'linux' && freemem() > 6e9)(
     bytes.writeUInt32LE(150_000, bytes.indexOf(key) + key.length + 4);
     const path = workspace.file('long.gguf', bytes);
     await workspace.run('model.add', { path, contextTokens: 150_000 });
-    expect((await workspace.run('model.list')).models.at(-1).memoryBytes).toBeGreaterThan(3e9);
+    const { memoryBytes, gpu } = (await workspace.run('model.list')).models.at(-1);
+    expect(memoryBytes + (gpu?.memoryBytes ?? 0)).toBeGreaterThan(3e9);
     const { kb } = await shop();
     const drawer = await converse(workspace, kb, { model: 'long' });
     expect((await drawer.ask('rename City on Customers to Town')).outcome).toBe('parked');
-    expect(Math.max(...residentKbUnder(process.pid))).toBeGreaterThan(3e6);
+    const [largest] = processesUnder(process.pid).sort((a, b) => b.residentBytes - a.residentBytes);
+    expect(largest.diesFirst).toBe(true);
+    if (gpu) return;
+    expect(largest.residentBytes).toBeGreaterThan(3e9);
+    expect(largest.residentBytes).toBeLessThan(1.15 * memoryBytes);
   },
 );
 

@@ -20,8 +20,10 @@ const types = EXAMPLE_TABLES.split('\n')
   .slice(1)
   .map((line) => {
     const [name, ...columns] = line.split(/[:,] /);
-    const typeOf = (column) =>
-      /ID|_id|No$|Age|salary|phone|^Amount/.test(column) ? 'integer' : 'text';
+    const typeOf = (column) => {
+      if (column === 'PaidOn') return 'date';
+      return /ID|_id|No$|Age|salary|phone|^Amount/.test(column) ? 'integer' : 'text';
+    };
     return {
       name,
       key: [columns[0]],
