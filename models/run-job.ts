@@ -1,3 +1,4 @@
+import { writeFile } from 'node:fs/promises';
 import type { LlamaModel } from 'node-llama-cpp';
 import { toErrorBody } from '../gateway/contract/errors.ts';
 import type { ModelJob } from '../gateway/contract/model-pipe.ts';
@@ -13,6 +14,8 @@ type MakeAgent = (model: LlamaModel, usage: TokenCounts, job: ModelJob) => Promi
 export async function runJob(makeAgent: MakeAgent): Promise<void> {
   // Standard output is the pipe, so nothing that a library prints may reach it.
   console.log = console.info = console.error;
+  // When memory runs out, Linux is to end this process and not the gateway. Others have no such file.
+  await writeFile('/proc/self/oom_score_adj', '1000').catch(() => undefined);
   const job = JSON.parse(process.argv[2] ?? '') as ModelJob;
   try {
     const llama = await openLlama();

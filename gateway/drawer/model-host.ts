@@ -1,7 +1,6 @@
-import { mkdir } from 'node:fs/promises';
-import path from 'node:path';
 import { DRAWER_LIMITS } from '../contract/limits.ts';
 import type { Launcher, ModelProcess } from './model-process.ts';
+import { prefixFolderFor } from './prefix-cache.ts';
 import type { Registry, StoredModel } from './registry.ts';
 
 export interface Loaded {
@@ -49,12 +48,7 @@ export function createModelHost(registry: Registry, launcher: Launcher, cache: s
         loaded?.model.sha256 === sha256 && loaded.model.contextTokens === contextTokens;
       if (isLoaded && loaded?.process.isAlive()) return loaded;
       await unload();
-      const folder = path.join(cache, 'prefixes', sha256);
-      // With no cache, the model reads its prefix at each start.
-      const prefixFolder = await mkdir(folder, { recursive: true }).then(
-        () => folder,
-        () => undefined,
-      );
+      const prefixFolder = await prefixFolderFor(cache, sha256);
       loaded = {
         process: await launcher.start('serve', file, { contextTokens, prefixFolder }),
         model,

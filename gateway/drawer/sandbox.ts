@@ -10,7 +10,8 @@ export interface Launch {
   env: Record<string, string | undefined>;
 }
 
-const FOR_GPUS = ['/sys', '/etc/vulkan'];
+/** Where drivers lie that are not under `/usr`, and how they are found. */
+const FOR_GPUS = ['/sys', '/etc/vulkan', '/etc/glvnd', '/opt/amdgpu', '/opt/amdgpu-pro'];
 const GPU_DEVICE = /^(nvidia.*|dri|kfd)$/;
 
 /** The entry's own code and its packages, and nothing else of the folder that they lie in. */

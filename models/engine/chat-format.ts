@@ -46,7 +46,7 @@ export function renderChat(
 }
 
 /** A model that can think is asked either with a thought, or with its thinking closed unused. */
-export function chatFormatOf(model: LlamaModel) {
+function resolveFormat(model: LlamaModel) {
   const direct = chatWrapperOf(model);
   const end = thoughtEnd(direct, model.fileInfo.metadata.tokenizer.chat_template);
   const reasoning = end === undefined ? direct : chatWrapperOf(model, true);
@@ -58,6 +58,15 @@ export function chatFormatOf(model: LlamaModel) {
     render: (messages: Message[], thought?: Thought) =>
       renderChat(thought ? reasoning : direct, messages, thought ?? unused),
   };
+}
+
+const formats = new WeakMap<LlamaModel, ReturnType<typeof resolveFormat>>();
+
+/** The library tries each of its wrappers against the template, which takes half a second. */
+export function chatFormatOf(model: LlamaModel) {
+  const format = formats.get(model) ?? resolveFormat(model);
+  formats.set(model, format);
+  return format;
 }
 
 /**
