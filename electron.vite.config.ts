@@ -2,7 +2,7 @@ import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 
 /** Loaded on every start, and made of many small files: one bundled file starts much sooner. */
-const BUNDLED = ['zod', 'canonicalize', 'commander'];
+const BUNDLED = ['zod', 'commander'];
 
 export default defineConfig({
   main: {
@@ -14,8 +14,10 @@ export default defineConfig({
           electron: 'electron/main.ts',
           cli: 'gateway/transports/cli/main.ts',
           'knowledge-process': 'gateway/knowledge/process.ts',
+          'log-scan-worker': 'gateway/transports/cli/scan/worker.ts',
           'analysis-worker': 'gateway/analysis/worker.ts',
           'model-process': 'models/process.ts',
+          'doctor-process': 'gateway/transports/cli/doctor-process.ts',
         },
         // Flat, so that code in any chunk finds the child processes' entries beside itself.
         output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },

@@ -1,7 +1,6 @@
 import type { KeyObject } from 'node:crypto';
 import { signCheckpoint } from '../formats/checkpoint.ts';
 import { signerOf } from '../formats/crypto.node.ts';
-import { rootOf } from '../formats/merkle.ts';
 import type { LedgerAccess } from './ledger-access.ts';
 import { storedTree } from './stored-tree.ts';
 
@@ -25,8 +24,7 @@ export function createCheckpoints(access: LedgerAccess) {
 
   /** Only for a position that is committed. */
   function noteAt({ size, signingKey }: Position): string {
-    const head = { size, root: rootOf(tree.frontierAt(size)) };
-    return signCheckpoint(access.workspaceId, head, signerOf(signingKey));
+    return signCheckpoint(access.workspaceId, tree.headAt(size), signerOf(signingKey));
   }
 
   /** Signs the log as far as it is committed, and stores the checkpoint. */

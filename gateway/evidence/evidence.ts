@@ -3,6 +3,7 @@ import type { Handlers, Person } from '../contract/handlers.ts';
 import type { evidenceOperations } from '../contract/operations/evidence.ts';
 import { AUDITORS } from '../contract/roles.ts';
 import { holdsAny } from '../formats/role-rules.ts';
+import { createAcceptance } from './acceptance.ts';
 import { createCheckpoints } from './checkpoints.ts';
 import { keyHandlers } from './key-handlers.ts';
 import type { LedgerAccess } from './ledger-access.ts';
@@ -15,7 +16,7 @@ import { createRetention } from './retention.ts';
 export function createEvidence(access: LedgerAccess) {
   const checkpoints = createCheckpoints(access);
   const registers = createRegisters(access, checkpoints);
-  const { exportLog, exportBundle } = createLogExport(access, checkpoints, registers);
+  const { logText, exportLog, exportBundle } = createLogExport(access, checkpoints, registers);
   const retention = createRetention(access, checkpoints);
   const selectOwner = access.db
     .prepare<[string], string>('SELECT owner FROM sessions WHERE id = ?')
@@ -54,8 +55,14 @@ export function createEvidence(access: LedgerAccess) {
 
   return {
     handlers,
+    acceptance: {
+      ...createAcceptance(access),
+      logText,
+      whileRetentionPauses: retention.whilePaused,
+    },
     checkpoint: async (): Promise<void> => void (await checkpoints.signNow()),
     prune: retention.prune,
+    prunedBefore: retention.prunedBefore,
     forgetPassages: retention.forgetPassages,
     erase: retention.erase,
   };

@@ -6,7 +6,7 @@ import { SallyportError } from '../contract/errors.ts';
 /** Retention trusts an export, so the file appears whole and on the disk, or not at all. */
 export async function writeExportFile(
   file: string,
-  chunks: AsyncIterable<string | Uint8Array>,
+  chunks: AsyncIterable<string | Uint8Array> | string[],
 ): Promise<void> {
   const folder = path.dirname(file);
   const partial = path.join(folder, `.sallyport-${randomUUID()}.partial`);

@@ -19,6 +19,7 @@ import { signInBase64, type LedgerAccess } from './ledger-access.ts';
 import { findPeriod, type Period } from './period.ts';
 import type { ClosedRegister, Registers } from './registers.ts';
 import { parseRow, storedEvents } from './stored-events.ts';
+import { storedTree } from './stored-tree.ts';
 
 interface Contents {
   header: Omit<ExportHeader, 'checkpoint' | 'to'> & { to?: number };
@@ -40,7 +41,7 @@ export function createLogExport(
     )
     .raw();
 
-  async function write(path: string, caller: Caller, contents: Contents) {
+  async function compose(caller: Caller, contents: Contents) {
     const { size, signingKey, note } = await checkpoints.signNow();
     const header = { ...contents.header, to: contents.header.to ?? size, checkpoint: note };
     const registerAfter = new Map(contents.registers?.map((closed) => [closed.size - 1, closed]));
@@ -83,10 +84,16 @@ export function createLogExport(
       yield `${canonicalJson({ seal, signature })}\n`;
     }
 
+    return { lines, header, size, manifests: () => manifests };
+  }
+
+  async function write(path: string, caller: Caller, contents: Contents) {
+    const { lines, header, size, manifests } = await compose(caller, contents);
     await writeExportFile(path, lines());
-    const event = { type: 'log.exported', from: header.from, to: header.to } as const;
+    const head = storedTree(db).headAt(size);
+    const event = { type: 'log.exported', from: header.from, to: header.to, head } as const;
     await commit(() => log.append({ event, actor: caller.actor, action: caller.actionId }));
-    return { path, size, manifests };
+    return { path, size, manifests: manifests() };
   }
 
   function refuseToReplace(path: string): void {
@@ -95,10 +102,18 @@ export function createLogExport(
     throw new SallyportError('conflict', `${path} exists. ${reason}, so choose a new name.`);
   }
 
+  const wholeLog = (): Contents => ({
+    header: { format: LOG_FORMAT, from: events.prunedBefore() },
+  });
+
   async function exportLog(path: string, caller: Caller) {
     refuseToReplace(path);
-    const header = { format: LOG_FORMAT, from: events.prunedBefore() } as const;
-    return { path, events: (await write(path, caller, { header })).size };
+    return { path, events: (await write(path, caller, wholeLog())).size };
+  }
+
+  /** For a check on the spot. Nobody keeps it, so it is no export, and retention must not count it. */
+  async function* logText(caller: Caller) {
+    yield* (await compose(caller, wholeLog())).lines();
   }
 
   async function exportBundle(path: string, caller: Caller, period: Period, manifests?: boolean) {
@@ -119,5 +134,5 @@ export function createLogExport(
     return { path, ...counts, withoutRegister };
   }
 
-  return { exportLog, exportBundle };
+  return { logText, exportLog, exportBundle };
 }

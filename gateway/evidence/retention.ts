@@ -67,13 +67,14 @@ export function createRetention({ db, log, commit }: LedgerAccess, checkpoints: 
       if (removed > 0) await checkpoints.signNow();
       return removed;
     },
+    prunedBefore: events.prunedBefore,
     forgetPassages: (beforeMs: number): Promise<number> =>
       commit(() => removeOldPassages.run(new Date(beforeMs).toISOString()).changes),
     /** Inside a purge's commit: drops the kept passages of each session that saw these sources. */
     erase: ({ kb, sources }: { kb: string; sources: number[] }): void => {
       for (const source of sources) removePassagesOf.run(kb, source);
     },
-    async whilePaused<T>(work: () => Promise<T>): Promise<T> {
+    async whilePaused<T>(this: void, work: () => Promise<T>): Promise<T> {
       exportsUnderWay += 1;
       try {
         return await work();

@@ -1,6 +1,13 @@
 import type { Database } from 'better-sqlite3';
 import { SallyportError } from '../contract/errors.ts';
-import { HASH_CHARS, subtreesCovering, type Frontier, type Hash } from '../formats/merkle.ts';
+import {
+  HASH_CHARS,
+  rootOf,
+  subtreesCovering,
+  type Frontier,
+  type Hash,
+  type TreeHead,
+} from '../formats/merkle.ts';
 
 export type StoredTree = ReturnType<typeof storedTree>;
 
@@ -25,5 +32,9 @@ export function storedTree(db: Database) {
     return { size, peaks: hashesCovering(0, size) };
   }
 
-  return { hashesCovering, frontierAt };
+  function headAt(size: number): TreeHead {
+    return { size, root: rootOf(frontierAt(size)) };
+  }
+
+  return { hashesCovering, frontierAt, headAt };
 }

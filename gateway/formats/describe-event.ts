@@ -95,6 +95,8 @@ export function describeEvent({ event, names }: NamedEvent): string {
       return `Exported the register of ${counted(event.events, 'event')}`;
     case 'log.exported':
       return `Exported events ${event.from} to ${event.to - 1}`;
+    case 'acceptance.signed':
+      return `Signed an acceptance report: ${event.outcome}`;
     case 'log.pruned':
       return `Removed expired bodies before event ${event.before}`;
     default: {

@@ -18,18 +18,40 @@ export function releaseIn(event: AuditEvent): ReleaseRecord | undefined {
   return 'release' in event ? event.release : undefined;
 }
 
-export type Exposure = ReturnType<ReturnType<typeof tallyExposure>['result']>;
+type Tally<Key extends string> = Record<Key, number>;
+
+export type Exposure = {
+  calls: Tally<'allow' | 'needs_approval' | 'deny'>;
+  approvals: number;
+  outcomes: Tally<string>;
+  releases: Tally<'count' | 'bytes' | 'rows' | 'passages' | 'withheld' | 'redactions'>;
+  sources: { kb: string; name: string; releases: number }[];
+  types: string[];
+  fields: string[];
+  masked: string[];
+};
+
+function addTo<Key extends string>(tally: Tally<Key>, more: Tally<Key>): void {
+  for (const key in more) tally[key] = (tally[key] ?? 0) + more[key];
+}
 
 /** Adds up what agents were shown and what came of their calls. Lists keep the order of first sight. */
 export function tallyExposure() {
   const calls = { allow: 0, needs_approval: 0, deny: 0 };
   const releases = { count: 0, bytes: 0, rows: 0, passages: 0, withheld: 0, redactions: 0 };
   const outcomes: Record<string, number> = {};
-  const sources = new Map<string, { kb: string; name: string; releases: number }>();
+  const sources = new Map<string, Exposure['sources'][number]>();
   const types = new Set<string>();
   const fields = new Set<string>();
   const masked = new Set<string>();
   let approvals = 0;
+
+  function addSource(kb: string, name: string, count: number): void {
+    const key = `${kb}\n${name}`;
+    const source = sources.get(key);
+    if (source) source.releases += count;
+    else sources.set(key, { kb, name, releases: count });
+  }
 
   function addRelease(release: ReleaseRecord, names: JsonObject | undefined): void {
     releases.count += 1;
@@ -39,13 +61,7 @@ export function tallyExposure() {
     releases.withheld += release.withheld ?? 0;
     releases.redactions += release.redactions ?? 0;
     const kb = nameIn(names, 'kb') ?? '';
-    for (const id of release.sources ?? []) {
-      const name = nameOfId(names, 'sources', id);
-      const key = `${kb}\n${name}`;
-      const source = sources.get(key);
-      if (source) source.releases += 1;
-      else sources.set(key, { kb, name, releases: 1 });
-    }
+    for (const id of release.sources ?? []) addSource(kb, nameOfId(names, 'sources', id), 1);
     for (const id of release.fields ?? []) fields.add(nameOfId(names, 'fields', id));
     for (const id of release.masked ?? []) masked.add(nameOfId(names, 'fields', id));
     for (const type of Array.isArray(names?.types) ? names.types : []) {
@@ -63,7 +79,18 @@ export function tallyExposure() {
         outcomes[event.status] = (outcomes[event.status] ?? 0) + 1;
       }
     },
-    result: () => ({
+    /** Adds the tally of the events that come next. */
+    merge(next: Exposure): void {
+      addTo(calls, next.calls);
+      addTo(releases, next.releases);
+      addTo(outcomes, next.outcomes);
+      approvals += next.approvals;
+      for (const source of next.sources) addSource(source.kb, source.name, source.releases);
+      for (const type of next.types) types.add(type);
+      for (const field of next.fields) fields.add(field);
+      for (const field of next.masked) masked.add(field);
+    },
+    result: (): Exposure => ({
       calls,
       approvals,
       outcomes,

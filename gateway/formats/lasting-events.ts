@@ -20,11 +20,13 @@ const LASTING: ReadonlySet<EventType> = new Set<EventType>([
   'extension.removed',
   'key.rotated',
   'epoch.opened',
+  'register.exported',
   'log.exported',
+  'acceptance.signed',
   'log.pruned',
 ]);
 
-/** Identity, policy, catalog, key and retention events never expire, and are in every export. */
+/** Identity, policy, catalog, key, export and retention events never expire, and are in every export. */
 export function isLasting(type: EventType): boolean {
   return LASTING.has(type);
 }

@@ -47,6 +47,11 @@ export function rootOf({ peaks }: Frontier): Hash {
   return peaks.reduceRight((right, left) => hashChildren(left, right));
 }
 
+/** The head that the tree would have with one more leaf. */
+export function headWith({ size, peaks }: Frontier, leaf: Hash): TreeHead {
+  return { size: size + 1, root: rootOf({ size, peaks: [...peaks, leaf] }) };
+}
+
 /** The fewest complete subtrees that hold exactly the leaves from `start` up to `end`, in order. */
 export function subtreesCovering(start: number, end: number): Subtree[] {
   const subtrees: Subtree[] = [];
@@ -61,4 +66,14 @@ export function subtreesCovering(start: number, end: number): Subtree[] {
     subtrees.push({ height, last: next - 1 });
   }
   return subtrees;
+}
+
+/** The root of each of `subtreesCovering` these leaves, the first of which is at `start`. */
+export function subtreeRoots(start: number, leaves: Hash[]): Hash[] {
+  let next = 0;
+  return subtreesCovering(start, start + leaves.length).map(({ last }) => {
+    const subtree = emptyFrontier();
+    for (; start + next <= last; next += 1) grow(subtree, leaves[next] ?? '');
+    return rootOf(subtree);
+  });
 }

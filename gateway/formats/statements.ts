@@ -55,3 +55,8 @@ export function extensionStatement(signed: object): Uint8Array {
 export function profileStatement(profile: object): Uint8Array {
   return statement('sallyport.profile.v1', { profile });
 }
+
+/** The bytes with which a workspace's key signs the doctor's report. */
+export function acceptanceStatement(acceptance: object): Uint8Array {
+  return statement('sallyport.acceptance.v1', { acceptance });
+}

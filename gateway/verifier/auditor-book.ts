@@ -25,7 +25,13 @@ const witnessed = z.strictObject({
 const workstation = z.strictObject({
   workspace: id,
   label: z.string(),
-  keys: z.array(z.strictObject({ fingerprint: digest, retiredAt: count.optional() })),
+  keys: z.array(
+    z.strictObject({
+      fingerprint: digest,
+      retiredAt: count.optional(),
+      signed: z.array(hash).optional(),
+    }),
+  ),
   checkpoints: z.array(witnessed),
   /** The leaf hashes of the restores that were accepted. */
   forks: z.array(hash),
@@ -83,7 +89,7 @@ export function recordInBook(book: AuditorBook, report: Report, nowMs: number, l
   if (!report.verified || !byKey || !workspace || !checkpoint) {
     throw new SallyportError(
       'conflict',
-      'Only a file that is verified by its key can be recorded.',
+      'Only a register, log or bundle that is verified by its key can be recorded.',
     );
   }
   const before = workstationIn(book, workspace);
@@ -93,8 +99,11 @@ export function recordInBook(book: AuditorBook, report: Report, nowMs: number, l
   if (label) known.label = label;
   for (const key of keys) {
     const kept = known.keys.find(({ fingerprint }) => fingerprint === key.fingerprint);
-    if (kept) kept.retiredAt ??= key.retiredAt;
-    else known.keys.push(key);
+    if (!kept) known.keys.push(key);
+    else {
+      kept.retiredAt ??= key.retiredAt;
+      if (key.signed) kept.signed = [...new Set([...(kept.signed ?? []), ...key.signed])];
+    }
   }
 
   const { size, root } = checkpoint;

@@ -26,6 +26,8 @@ export interface Check {
   detail: string;
   /** The position of the first bad event. */
   event?: number;
+  /** What it passed without proving, which the verdict repeats. */
+  caveat?: string;
 }
 
 export function passed(name: CheckName, detail: string): Check {

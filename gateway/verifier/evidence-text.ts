@@ -95,7 +95,8 @@ export async function forEachLine(chunks: Chunks, read: LineReader): Promise<voi
         pass(unfinished.take());
       }
     }
-    unfinished.add(chunk.subarray(start));
+    // A copy, as the chunk's memory may be used again.
+    unfinished.add(new Uint8Array(chunk.subarray(start)));
   }
   pass(unfinished.take());
 }

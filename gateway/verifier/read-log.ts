@@ -4,17 +4,24 @@ import { isJsonObject, type JsonObject } from '../contract/json.ts';
 import { counted } from '../formats/describe-event.ts';
 import * as files from '../formats/evidence-files.ts';
 import { tallyExposure } from '../formats/exposure.ts';
-import { isSignedBy } from '../formats/keys.ts';
+import { isSignedBy, withSigned } from '../formats/keys.ts';
 import { isLasting } from '../formats/lasting-events.ts';
-import { grow, rootOf, type Hash } from '../formats/merkle.ts';
+import {
+  grow,
+  headWith,
+  rootOf,
+  subtreesCovering,
+  type Hash,
+  type TreeHead,
+} from '../formats/merkle.ts';
 import { sealStatement } from '../formats/statements.ts';
 import { parseStrictJson } from '../formats/strict-json.ts';
 import { fail, failAt, passed, type Check } from './checks.ts';
 import { openEntry } from './entries.ts';
-import { forEachLine, type Chunks } from './evidence-text.ts';
-import { findWritten, openWritten, typeOfWritten } from './written-entry.ts';
+import { findWritten, openWritten } from './written-entry.ts';
 import { readRegister } from './read-register.ts';
 import type { Contents, ShownEvent } from './report.ts';
+import type { LogScan, Piece, Run } from './scan-lines.ts';
 import { canonical, shaped } from './shapes.ts';
 import { createSignedTree, readCheckpoint } from './signed-tree.ts';
 import { followStory } from './story/story.ts';
@@ -23,12 +30,14 @@ import { checkHmac } from './trust.ts';
 
 export interface LogOptions {
   /** Checks the tree, the checkpoints and the seal, and neither the names nor the story. */
-  integrityOnly?: boolean;
+  integrityOnly: boolean;
   /** For the registers of a bundle. */
   hmacKey?: Uint8Array;
-  /** The sizes at which to note a workspace's root, for comparing with witnessed checkpoints. */
-  sizesOfInterest: (workspace: string) => number[];
+  /** The sizes at which to note the root, for comparing with witnessed checkpoints. */
+  sizesOfInterest: number[];
 }
+
+const OUT_OF_RANGE = 'lies outside the range that this export declares.';
 
 function parseLine(line: Uint8Array, subject: string): JsonObject {
   let value: unknown;
@@ -46,11 +55,12 @@ function isRoutine(event: AuditEvent): boolean {
 }
 
 /** Reads a log export or a bundle line by line, in memory that does not grow with its reads. */
-export async function readLog(chunks: Chunks, checks: Check[], options: LogOptions) {
+export async function readLog(scan: LogScan, checks: Check[], options: LogOptions) {
   let reader: ReturnType<typeof createLogReader> | undefined;
-  await forEachLine(chunks, (bytes, start, end) => {
-    if (reader) reader.add(bytes, start, end);
-    else reader = createLogReader(bytes.subarray(start, end), options);
+  await scan({ integrityOnly: options.integrityOnly, breaks: options.sizesOfInterest }, (piece) => {
+    if (reader) reader.add(piece);
+    else if (ArrayBuffer.isView(piece)) reader = createLogReader(piece, options);
+    else fail('format', 'It has no header.');
   });
   return reader?.finish(checks) ?? fail('format', 'It has no header.');
 }
@@ -68,9 +78,10 @@ function createLogReader(
   const story = followStory(workspace, from > 0);
   const exposure = tallyExposure();
   const timeline = createTimeline();
-  const wanted = new Set(sizesOfInterest(workspace));
+  const wanted = new Set(sizesOfInterest);
   const roots = new Map<number, Hash>();
   const lasting: number[] = [];
+  const exports: TreeHead[] = [];
   const sessions = new Set<string>();
   const counts = { checkpoint: 0, register: 0, manifest: 0, released: 0 };
   let registered = new Set<string>();
@@ -87,6 +98,8 @@ function createLogReader(
   function noticeLasting(event: AuditEvent, leaf: Hash): void {
     tree.notice(event, leaf);
     lasting.push(event.seq);
+    if (event.type === 'log.exported') exports.push(event.head);
+    if (event.type === 'register.exported') exports.push(headWith(frontier, leaf));
     if (event.type !== 'log.pruned') return;
     prunedBefore = event.before;
     const [lastKept = -1, firstAfter = -1] = lasting.slice(event.kept - 1, event.kept + 1);
@@ -95,15 +108,18 @@ function createLogReader(
     }
   }
 
+  function checkPlace(claimed: number): number {
+    const seq = frontier.size;
+    if (claimed === seq) return seq;
+    failAt('sequence', seq, `is missing or out of place: event ${claimed} stands there.`);
+  }
+
   function addEvent(shown: ShownEvent, leaf: Hash): void {
     const { event } = shown;
-    const seq = frontier.size;
-    if (event.seq !== seq) {
-      failAt('sequence', seq, `is missing or out of place: event ${event.seq} stands there.`);
-    }
+    const seq = checkPlace(event.seq);
     const inView = seq >= from && seq < to;
     if (isLasting(event.type)) noticeLasting(event, leaf);
-    else if (!inView) failAt('format', seq, 'lies outside the range that this export declares.');
+    else if (!inView) failAt('format', seq, OUT_OF_RANGE);
     if (integrityOnly) return;
     if (!inView) return story.learn(shown);
     story.follow(shown);
@@ -112,9 +128,23 @@ function createLogReader(
     if (!isRoutine(event)) timeline.add(shown);
   }
 
-  function addLeaf(leaf: Hash): void {
-    grow(frontier, leaf);
+  function addHash(hash: Hash, height = 0): void {
+    grow(frontier, hash, height);
     if (wanted.has(frontier.size)) roots.set(frontier.size, rootOf(frontier));
+  }
+
+  function addRun({ first, count, subtrees, reads }: Run): void {
+    if (checkPlace(first) < from) failAt('format', first, OUT_OF_RANGE);
+    for (const streak of reads?.streaks ?? []) {
+      if (streak.event.seq >= to) break;
+      story.followStreak(streak);
+      sessions.add(streak.event.session);
+    }
+    if (first + count > to) failAt('format', Math.max(first, to), OUT_OF_RANGE);
+    if (reads) exposure.merge(reads.exposure);
+    subtreesCovering(first, first + count).forEach(({ height }, index) =>
+      addHash(subtrees[index] ?? '', height),
+    );
   }
 
   function addEntry(entry: files.Entry): void {
@@ -123,7 +153,7 @@ function createLogReader(
     if (!isLeftOut) addEvent(openEntry(entry, seq), entry.leaf);
     if (entry.manifest) countExtra('manifest', seq);
     if (entry.released) countExtra('released', seq);
-    addLeaf(entry.leaf);
+    addHash(entry.leaf);
   }
 
   function addRegister(document: JsonObject): void {
@@ -145,16 +175,14 @@ function createLogReader(
     } else addEntry(shaped(files.entry, value, `The entry of event ${frontier.size}`));
   }
 
-  function add(bytes: Uint8Array, start: number, end: number): void {
+  function add(piece: Piece): void {
     if (seal) fail('format', 'There is more after the seal, which must be the last line.');
-    const written = findWritten(bytes, start, end);
-    if (!written) return addOtherLine(bytes.subarray(start, end));
-    if (!integrityOnly || isLasting(typeOfWritten(written))) {
-      const shown = openWritten(written, frontier.size);
-      if (!shown) return addOtherLine(bytes.subarray(start, end));
-      addEvent(shown, written.leaf);
-    }
-    addLeaf(written.leaf);
+    if (!ArrayBuffer.isView(piece)) return addRun(piece);
+    const written = findWritten(piece, 0, piece.length);
+    const shown = written && openWritten(written);
+    if (!shown) return addOtherLine(piece);
+    addEvent(shown, written.leaf);
+    addHash(written.leaf);
   }
 
   function checkSeal(): string[] {
@@ -218,7 +246,7 @@ function createLogReader(
       workspace,
       checkpoint: header.checkpoint,
       size: checkpoint.size,
-      keys: tree.keys,
+      keys: withSigned(tree.keys, exports),
       forks: tree.forks,
       notes,
       users: story.users(),

@@ -1,4 +1,5 @@
 import { PageSizes, PDFDocument, StandardFonts, type PDFFont } from '@cantoo/pdf-lib';
+import { findingRows, machineFacts } from '../formats/describe-acceptance.ts';
 import {
   exposureFacts,
   omittedNote,
@@ -109,7 +110,7 @@ function fileFacts({ name, report }: CheckedFile, nowMs: number): Fact[] {
     ...facts,
     ['Workspace', workspace],
     ['Signing key', fingerprint],
-    ['Checkpoint', `${size} events, root ${root}`],
+    ...(root ? [['Checkpoint', `${size} events, root ${root}`] satisfies Fact] : []),
   ];
 }
 
@@ -139,6 +140,10 @@ export async function reportPdf(files: CheckedFile[], nowMs: number): Promise<Ui
     section('Checks', checks, [50, 160], 2);
     // What an unverified file says has no place in a document that will be filed.
     if (!report.verified) continue;
+    if (report.acceptance) {
+      section('The machine', machineFacts(report.acceptance), [110], 1);
+      section('What the doctor found', findingRows(report.acceptance), [50, 110], 2);
+    }
     const { session, exposure = session, notes = [] } = report;
     section(
       'Worth asking about',

@@ -1,3 +1,4 @@
+import { acceptanceVerdict } from '../formats/describe-acceptance.ts';
 import { counted, describeActor, describeEvent, inWords } from '../formats/describe-event.ts';
 import { nameIn, type Exposure } from '../formats/exposure.ts';
 import type { Report } from './report.ts';
@@ -6,9 +7,12 @@ import type { Report } from './report.ts';
 
 export type Fact = [label: string, value: string];
 
-export function verdictOf({ verified, kind, checks, unwitnessed }: Report): string {
+export function verdictOf({ verified, kind, checks, unwitnessed, acceptance }: Report): string {
   if (!verified) return checks.find(({ ok }) => !ok)?.detail ?? '';
-  const intact = `This ${kind} passed all ${checks.length} checks.`;
+  const caveats = checks.flatMap(({ caveat }) => caveat ?? []);
+  if (acceptance)
+    return ['This report is genuine.', acceptanceVerdict(acceptance), ...caveats].join(' ');
+  const intact = [`This ${kind} passed all ${checks.length} checks.`, ...caveats].join(' ');
   if (!unwitnessed) return intact;
   const range = `Events ${unwitnessed.from} to ${unwitnessed.to - 1} are not yet witnessed`;
   return `${intact} ${range}: for those you have only the word of the workspace's key.`;

@@ -1,13 +1,13 @@
+import type { Acceptance } from '../contract/acceptance.ts';
 import type { JsonObject } from '../contract/json.ts';
 import type { NamedEvent } from '../formats/evidence-files.ts';
 import type { Exposure } from '../formats/exposure.ts';
+import type { Retirement } from '../formats/keys.ts';
 import type { SessionSummary } from '../formats/session-summary.ts';
 import type { Check } from './checks.ts';
 
-export interface KnownKey {
+export interface KnownKey extends Retirement {
   fingerprint: string;
-  /** The position of the event that replaced it. */
-  retiredAt?: number;
 }
 
 /** A restore that the log declares. Its event's leaf hash identifies it. */
@@ -44,7 +44,9 @@ export interface Contents {
 
 export interface Report extends Partial<Contents> {
   verified: boolean;
-  kind: 'register' | 'log' | 'bundle';
+  kind: 'register' | 'log' | 'bundle' | 'report';
+  /** What the doctor's report says. It can be genuine, and say that the machine failed. */
+  acceptance?: Acceptance;
   checks: Check[];
   /** Of the key that signed the file, to compare with one that came by another route. */
   fingerprint?: string;

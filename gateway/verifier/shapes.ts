@@ -31,10 +31,16 @@ export function shaped<Schema extends z.ZodType>(schema: Schema, value: unknown,
   return value as z.output<Schema>;
 }
 
+export function isEvent(value: unknown): value is AuditEvent {
+  const schema = isJsonObject(value) ? schemaOf(value.type) : undefined;
+  return schema !== undefined && z.validate(schema, value);
+}
+
 export function shapedEvent(value: unknown, seq: number): AuditEvent {
+  if (isEvent(value)) return value;
   const schema = isJsonObject(value) ? schemaOf(value.type) : undefined;
   if (!schema) failAt('format', seq, 'is of a type that this verifier does not know.');
-  const error = z.validate(schema, value) ? undefined : schema.safeParse(value).error;
+  const { error } = schema.safeParse(value);
   if (error) failAt('format', seq, `is not as the format says (${firstProblem(error)}).`);
   return value as AuditEvent;
 }

@@ -5,6 +5,7 @@ import { fingerprintOf, hmacKeyIdOf, keysInPem } from '../formats/keys.ts';
 import { workstationIn, type AuditorBook } from './auditor-book.ts';
 import { failed, passed, type Check } from './checks.ts';
 import type { Contents, KnownKey } from './report.ts';
+import { readCheckpoint } from './signed-tree.ts';
 
 /** What the auditor brings. Nothing in the file under test ever adds to it. */
 export interface Trust {
@@ -43,7 +44,7 @@ export function parseFingerprint(text: string): KnownKey {
 }
 
 /** A retired key vouches for nothing past its retirement, and for no successor but the known one. */
-function misusedRetiredKey({ keys, size }: Contents, trusted: KnownKey[]): KnownKey | undefined {
+function misusedRetiredKey({ keys, size }: Signed, trusted: KnownKey[]): KnownKey | undefined {
   return trusted.find(({ fingerprint, retiredAt }) => {
     const index = keys.findIndex((key) => key.fingerprint === fingerprint);
     if (retiredAt === undefined || index < 0) return false;
@@ -59,7 +60,17 @@ export function keysTrustedFor(workspace: string, { keys = [], book }: Trust): K
   return [...keys, ...(workstationIn(book, workspace)?.keys ?? [])];
 }
 
+type Signed = Pick<Contents, 'workspace' | 'keys' | 'size'>;
+
 export function checkKey(contents: Contents, trust: Trust): Check {
+  return checkSigner(contents, trust, (known) => checkRetiredSigner(contents, known));
+}
+
+export function checkSigner(
+  contents: Signed,
+  trust: Trust,
+  ifRetired: (known: KnownKey[]) => Check,
+): Check {
   const { workspace, keys } = contents;
   const signer = keys.at(-1)?.fingerprint;
   const isInFile = ({ fingerprint }: KnownKey) =>
@@ -86,11 +97,29 @@ export function checkKey(contents: Contents, trust: Trust): Check {
   }
   const isDirect = trusted.some(({ fingerprint }) => fingerprint === signer);
   const route = isDirect ? '' : ', to which a key that you trust handed over';
-  const retired = trusted.find((key) => key.fingerprint === signer && key.retiredAt !== undefined);
-  const meaning = retired
-    ? `That key was retired at event ${retired.retiredAt}. This file says that it is older, as anyone who kept the key could.`
-    : 'Only the workspace could have made this signature: a public key cannot forge it.';
+  const retired = trusted.filter(
+    (key) => key.fingerprint === signer && key.retiredAt !== undefined,
+  );
+  if (retired.length > 0) return ifRetired(retired);
+  const meaning =
+    'A public key cannot forge it. If that key has since been retired, only a newer public.pem or log would say so.';
   return passed('key', `Signed by ${signer}${route}. ${meaning}`);
+}
+
+/** Whoever kept a retired key can sign a file that says it is older. Only a list of the real ones tells. */
+function checkRetiredSigner({ checkpoint }: Contents, known: KnownKey[]): Check {
+  const signedBy = `Signed by ${known[0]?.fingerprint}, which was retired at event ${known[0]?.retiredAt}`;
+  const { root } = readCheckpoint(checkpoint);
+  if (known.some(({ signed }) => signed?.includes(root))) {
+    return passed('key', `${signedBy}. The log records that it signed this file before then.`);
+  }
+  if (known.some(({ signed }) => signed)) {
+    const meaning = 'It is forged, or is from a history that a restore replaced.';
+    return failed('key', `${signedBy}, and the log records no such export. ${meaning}`);
+  }
+  const caveat =
+    'Its age is not proved: its key is retired, and whoever kept that key could have made it since. Check it with the current public.pem, or after witnessing a newer log.';
+  return { ...passed('key', `${signedBy}. ${caveat}`), caveat };
 }
 
 export function checkHmac(

@@ -2,35 +2,45 @@ import { SallyportError, toErrorBody } from '../contract/errors.ts';
 import { isJsonObject } from '../contract/json.ts';
 import { BUNDLE_FORMAT, REGISTER_FORMAT } from '../formats/evidence-files.ts';
 import { parseStrictJson } from '../formats/strict-json.ts';
-import { workstationIn } from './auditor-book.ts';
 import { fail, failureIn, type Check } from './checks.ts';
 import { notEvidence, readWhole, withOpening, type Chunks } from './evidence-text.ts';
+import { readAcceptance } from './read-acceptance.ts';
 import { readLog } from './read-log.ts';
 import { readRegister } from './read-register.ts';
 import type { Contents, Report } from './report.ts';
+import { scanLines, type LogScan } from './scan-lines.ts';
 import { checkHmac, checkKey, keysTrustedFor, type Trust } from './trust.ts';
 import { checkWitnessed } from './witness.ts';
 
 type Findings = Contents & Pick<Report, 'unwitnessed'>;
 
+export interface VerifyOptions {
+  integrityOnly?: boolean;
+  /** Another way to go through the same file, if it is a log or a bundle. */
+  scan?: LogScan;
+}
+
 /** How each line of a log begins. Any will do, so that a log that lost its header is still a log. */
 const LOG_LINE =
   /^\{[ \t]*"(checkpoint"|event"|leaf"|seal"|from"|to"|period"|format": ?"sallyport\.(log|bundle))/;
 const LOG_HEADER = /"format": ?"sallyport\.(log|bundle)/;
+const ACCEPTANCE = /^\{\s*"acceptance"\s*:/;
 
 /**
- * Checks a register, a log export or a bundle, and stops at the first fault in its contents. It
+ * Checks a register, a log export, a bundle or the doctor's report, and stops at the first fault in its contents. It
  * throws only for a file that is none of these, or that cannot be read.
  */
-export function verifyEvidence(file: Chunks, trust: Trust, { integrityOnly = false } = {}) {
+export function verifyEvidence(file: Chunks, trust: Trust, options: VerifyOptions = {}) {
   return withOpening(file, async (opening, chunks): Promise<Report> => {
     const kind = kindOf(opening);
     const checks: Check[] = [];
     try {
       const findings =
-        kind === 'register'
-          ? await verifyRegister(chunks, trust, checks)
-          : await verifyLog(chunks, trust, checks, integrityOnly);
+        kind === 'report'
+          ? readAcceptance(await readWhole(chunks), trust, checks)
+          : kind === 'register'
+            ? await verifyRegister(chunks, trust, checks)
+            : await verifyLog(chunks, trust, checks, options);
       const fingerprint = findings.keys.at(-1)?.fingerprint;
       return { verified: checks.every(({ ok }) => ok), kind, checks, fingerprint, ...findings };
     } catch (error) {
@@ -51,11 +61,11 @@ async function verifyLog(
   chunks: Chunks,
   trust: Trust,
   checks: Check[],
-  integrityOnly: boolean,
+  { integrityOnly = false, scan = (plan, take) => scanLines(chunks, plan, take) }: VerifyOptions,
 ): Promise<Findings> {
-  const sizesOfInterest = (workspace: string) =>
-    workstationIn(trust.book, workspace)?.checkpoints.map(({ size }) => size) ?? [];
-  const log = await readLog(chunks, checks, {
+  const checkpoints = trust.book?.workstations.flatMap((known) => known.checkpoints) ?? [];
+  const sizesOfInterest = checkpoints.map(({ size }) => size);
+  const log = await readLog(scan, checks, {
     integrityOnly,
     sizesOfInterest,
     hmacKey: trust.hmacKey,
@@ -77,6 +87,7 @@ function kindOf(opening: string): Report['kind'] {
       'This log was laid out over more lines, and it needs one JSON value on each. Use the file as it was exported, or the output of `jq -c .`.';
     throw new SallyportError('unreadable_file', message);
   }
+  if (ACCEPTANCE.test(opening)) return 'report';
   if (opening.startsWith('{')) return 'register';
   throw notEvidence(opening ? 'It does not hold a JSON object.' : 'It is empty.');
 }

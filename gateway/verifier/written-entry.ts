@@ -1,10 +1,10 @@
 import { sha256Base64 } from '#crypto';
 import type { EventType } from '../contract/event.ts';
-import { isJsonObject } from '../contract/json.ts';
 import { commitmentTo, SALT_CHARS } from '../formats/commitment.ts';
 import { HASH_CHARS, type Hash } from '../formats/merkle.ts';
 import type { ShownEvent } from './report.ts';
-import { shapedEvent } from './shapes.ts';
+import { isEvent } from './shapes.ts';
+import { parseEvent, parseNames } from './written-json.ts';
 
 // An entry as Sallyport writes it is in RFC 8785 form already, so its parts can be hashed where
 // they lie. A line that is laid out otherwise, or has any fault, is left to `openEntry`.
@@ -15,7 +15,8 @@ const NAMES = '","names":';
 const SALT = ',"salt":"';
 const END = '"}';
 const TYPE = '"type":"';
-const QUOTE = 34;
+const SEQ = '"seq":';
+const [QUOTE, ZERO] = [34, 48];
 const UTF8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
 export interface WrittenEntry {
@@ -72,17 +73,27 @@ export function findWritten(
 
 export function typeOfWritten({ bytes, eventStart, eventEnd }: WrittenEntry): EventType {
   let at = lastIndexOf(bytes, TYPE, eventStart, eventEnd) + TYPE.length;
+  if (holdsAt(bytes, at, 'call"')) return 'call';
   let type = '';
   for (; at < eventEnd && bytes[at] !== QUOTE; at += 1) type += String.fromCharCode(bytes[at] ?? 0);
   return type as EventType;
 }
 
+/** What the entry seems to claim, which whoever counts the entries must confirm. */
+export function seqOfWritten({ bytes, eventStart, eventEnd }: WrittenEntry): number {
+  const at = lastIndexOf(bytes, SEQ, eventStart, eventEnd);
+  if (at < eventStart) return NaN;
+  let seq = 0;
+  for (let next = at + SEQ.length; ; next += 1) {
+    const digit = (bytes[next] ?? 0) - ZERO;
+    if (digit < 0 || digit > 9) return seq;
+    seq = seq * 10 + digit;
+  }
+}
+
 function parseWritten({ bytes, eventStart, eventEnd, lineEnd }: WrittenEntry) {
   try {
-    const eventText = UTF8.decode(view(bytes, eventStart, eventEnd));
-    const event: unknown = JSON.parse(eventText);
-    // A repeated key would not survive the round trip.
-    if (JSON.stringify(event) !== eventText) return undefined;
+    const event = parseEvent(UTF8.decode(view(bytes, eventStart, eventEnd)));
     const namesStart = eventEnd + LEAF.length + HASH_CHARS + NAMES.length;
     if (namesStart > lineEnd) return { event };
 
@@ -91,18 +102,13 @@ function parseWritten({ bytes, eventStart, eventEnd, lineEnd }: WrittenEntry) {
     if (!rest.startsWith(SALT, namesEnd) || !rest.endsWith(END)) return undefined;
     const namesText = rest.slice(0, namesEnd);
     const commitment = commitmentTo(rest.slice(namesEnd + SALT.length, -END.length), namesText);
-    const names: unknown = JSON.parse(namesText);
-    return isJsonObject(names) ? { event, names, commitment } : undefined;
+    return { event, names: parseNames(namesText), commitment };
   } catch {
     return undefined;
   }
 }
 
-export function openWritten(written: WrittenEntry, seq: number): ShownEvent | undefined {
-  const parsed = parseWritten(written);
-  if (!parsed) return undefined;
-  const event = shapedEvent(parsed.event, seq);
-  return parsed.commitment === event.commitments?.names
-    ? { event, names: parsed.names }
-    : undefined;
+export function openWritten(written: WrittenEntry): ShownEvent | undefined {
+  const { event, names, commitment } = parseWritten(written) ?? {};
+  return isEvent(event) && commitment === event.commitments?.names ? { event, names } : undefined;
 }

@@ -61,6 +61,25 @@ test('retention removes only exported bodies, and the log still verifies and ext
   await expect(shop.exportRegister(shop.busy)).rejects.toMatchObject({ code: 'expired' });
 });
 
+test('an action is deleted with its last event, and no sooner', async () => {
+  const shop = await openAgeingShop();
+  const column = (sql) => shop.kernel.ledger.db.prepare(sql).pluck().all();
+  const ids = () => column('SELECT id FROM actions ORDER BY position');
+  const waiting = await shop.call('ontology.correct', rename('Price', 'Cost'));
+  const late = await shop.call('agent.enable');
+  const before = ids();
+  await shop.age();
+  expect(ids()).toEqual(before);
+
+  await shop.exportLog();
+  await shop.approve(late);
+  await shop.age();
+  expect(ids()).toEqual([waiting.id, late.id]);
+  expect(column('SELECT action FROM workspace_writes')).toEqual([late.id]);
+  await expect(shop.get(shop.approved.id)).rejects.toMatchObject({ code: 'not_found' });
+  await shop.run('action.undo', { id: late.id });
+});
+
 test('a bundle that leaves a gap before it frees nothing', async () => {
   const shop = await openAgeingShop();
   shop.clock.move(60_000);

@@ -5,7 +5,7 @@ import { DAY_MS } from '../../gateway/contract/limits.ts';
 import { verifiedLog } from '../support/verified-log.ts';
 import { movableClock } from '../support/workspace.ts';
 import { expectRefusal, shopForTest } from './expectations.ts';
-import { FAITH, KB, NOTE } from './shop.ts';
+import { FAITH, KB, NOTE, rename } from './shop.ts';
 
 const calls = (shop) =>
   shop.events().filter(({ operation }) => operation === 'source.import').length;
@@ -94,15 +94,53 @@ describe('retention', () => {
 });
 
 test('a purge erases its values from every file of the workspace, and keeps the digests', async () => {
-  const shop = await shopForTest();
+  const purged = Promise.withResolvers();
+  let onHold;
+  // The real answer to the next preview or write is held back until the purge is over.
+  const held =
+    (work) =>
+    async (...call) => {
+      const reached = onHold;
+      onHold = undefined;
+      const answer = await work(...call);
+      if (reached) await (reached(), purged.promise);
+      return answer;
+    };
+  const wrapKnowledge = (real) => ({
+    ...real,
+    preview: held(real.preview),
+    apply: held(real.apply),
+  });
+  async function underWay(...call) {
+    const reached = new Promise((resolve) => (onHold = resolve));
+    return (await Promise.all([shop.call(...call), reached]))[0];
+  }
+  const shop = await shopForTest({ wrapKnowledge, timing: { inlineMs: 0 } });
   const agent = await shop.agent(KB);
   await agent.call('ontology.query', { kb: KB, type: 'People' }, { idempotencyKey: 'kept' });
   const mapping = [{ from: FAITH, to: 'Other' }];
   const changes = [{ kind: 'map_values', type: 'People', property: 'Religion', mapping }];
-  const waiting = await shop.call('ontology.correct', { kb: KB, changes });
+  const waiting = await shop.settled(await shop.call('ontology.correct', { kb: KB, changes }));
   await shop.run('branch.create', { kb: KB, name: 'b' });
   await shop.run('ontology.correct', { kb: KB, branch: 'b', changes });
+  const { id, digest } = await shop.settled(
+    await shop.call('ontology.correct', { kb: KB, changes }),
+  );
+  const running = [
+    await underWay('ontology.correct', { kb: KB, changes }),
+    await underWay('ontology.correct', rename('Label', 'Name')),
+    await underWay('ontology.correct', { kb: KB, branch: 'b', changes }),
+    await underWay('approval.approve', { id, digest }),
+  ];
   await shop.run('source.purge', { kb: KB, source: 'People.csv' });
+  purged.resolve();
+  const ended = await Promise.all(running.map(shop.settled));
+  expect(ended.map(({ status }) => status)).toEqual([
+    'failed',
+    'awaiting_approval',
+    'executed',
+    'executed',
+  ]);
   expect(await shop.get(waiting.id)).toMatchObject({ status: 'failed', digest: waiting.digest });
   await verifiedLog(shop);
 

@@ -20,6 +20,25 @@ async function branched() {
   return kb;
 }
 
+test('fixes that are replayed together conflict one by one', async () => {
+  const kb = await branched();
+  await kb.draft('b', fix(1, 'A'), fix(2, 'B'), fix(1, 'C'), fix(3, 'D'), fix(4, 'E'));
+  await kb.correct(fix(3, 'Main'));
+  const path = fixture.file(
+    'Customers.csv',
+    `${SHOP['Customers.csv']}5,Elm,Peru,e@elm.example,none\n`,
+  );
+  await kb.run('source.import', { path, into: 'Customers', mode: 'replace' });
+  expect(await kb.column('Customers', 'Country', { branch: 'b' })).toEqual([
+    'C',
+    'B',
+    'D',
+    'E',
+    'Peru',
+  ]);
+  expect((await kb.run('branch.diff', { branch: 'b' })).conflicts).toHaveLength(1);
+});
+
 describe('a live change', () => {
   test('parks with a plain card, runs once approved, and is undone by a new version', async () => {
     const kb = await fixture.shop();

@@ -223,6 +223,33 @@ test('sums up a knowledgebase', async () => {
   });
 });
 
+test('a date takes days, in a query and in a derived property', async () => {
+  const kb = await fixture.kb(
+    {
+      'T.csv': `Day,At,Terms,Delay
+2024-02-27,2024-12-31 23:30:00.25,3,0.5
+2023-02-27,2024-03-01 00:00:00,-58,-1.25
+2024-01-01,2024-01-01 10:00:00,,
+9999-12-31,2024-01-01 10:00:00,99999999999,1
+`,
+    },
+    [{ kind: 'derive_property', type: 'T', name: 'Due', formula: 'Day + Terms' }],
+  );
+  const due = ['2024-03-01', '2022-12-31', null, null];
+  for (const formula of ['Due', 'Terms + Day', 'add_days(Day, Terms)', 'Day - -Terms']) {
+    expect(await kb.column('T', formula)).toEqual(due);
+  }
+  expect((await kb.column('T', 'At - 1'))[1]).toBe('2024-02-29 00:00:00');
+  expect((await kb.column('T', 'At + Delay'))[0]).toBe('2025-01-01 11:30:00.25');
+  const halves = ['2024-02-27 12:00:00', '2023-02-25 18:00:00', null, null];
+  expect(await kb.column('T', 'Day + Delay')).toEqual(halves);
+  const where = [{ property: 'Day + 2', op: 'eq', value: '2024-02-29' }];
+  expect(await kb.column('T', 'Terms', { where })).toEqual([3]);
+  for (const formula of ['1 - Day', 'Day + Day', 'Day * 2']) {
+    await expect(kb.column('T', formula)).rejects.toMatchObject({ code: 'invalid_input' });
+  }
+});
+
 test('exports every row, with text kept from becoming a formula', async () => {
   const rows = Array.from({ length: 150 }, (_, id) => `${id},=cmd()`).join('\n');
   const kb = await fixture.kb({ 'T.csv': `Id,Text\n${rows}\n` });

@@ -92,7 +92,8 @@ test('a bundle shows its period, and of the rest only hashes and lasting events'
   expect(failureOf(await verify(text, { keys }))).toBeUndefined();
   expect(parse(text).flatMap(({ register }) => register?.session ?? [])).toEqual([early.id]);
   expect(text).not.toContain(late.id);
-  expect(text).not.toContain(shop.busy.id);
+  const mentions = parse(text).filter((line) => JSON.stringify(line).includes(shop.busy.id));
+  expect(new Set(mentions.map(({ event }) => event.type))).toEqual(new Set(['register.exported']));
   await expect(shop.exportBundle({ to: '2001-01-01T00:00:00Z' })).rejects.toMatchObject({
     code: 'not_found',
   });

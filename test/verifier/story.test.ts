@@ -62,6 +62,12 @@ async function openForger() {
     }),
   };
   const asAgent = { actor: 'system:fde:ses_1', session: 'ses_1' };
+  const read = (fields = {}, more = {}) =>
+    drafts.call(
+      { kind: 'read', tier: 1, verdict: 'allow', release: { bytes: 1 }, ...fields },
+      { ...asAgent, contents: { input: {}, released: '' }, ...more },
+    );
+  const reads = (...last) => [drafts.opened(), read(), read(), read(...last)];
   const stranger = generateKeyPairSync('ed25519').privateKey;
   const statement = approvalStatement(workspace.kernel.identity().workspace, action, DIGEST);
   const strangersSignature = sign(null, statement, stranger).toString('base64');
@@ -74,7 +80,18 @@ async function openForger() {
       failure: failureOf(await verify(await workspace.exportLog(), await workspace.trust())),
     };
   }
-  return { ...drafts, system, asAgent, admin, second, clerk, real, strangersSignature, forge };
+  return {
+    ...drafts,
+    system,
+    asAgent,
+    reads,
+    admin,
+    second,
+    clerk,
+    real,
+    strangersSignature,
+    forge,
+  };
 }
 
 const FORGERIES = [
@@ -146,6 +163,16 @@ const FORGERIES = [
       f.opened(),
       f.call({ kind: 'read', verdict: 'allow', release: { bytes: 1 } }, f.asAgent),
     ],
+  ],
+  [
+    'a read among reads that names another policy',
+    'policy not in force',
+    (f) => f.reads({ policy: DIGEST }),
+  ],
+  [
+    'a read among reads by another actor',
+    'no user',
+    (f) => f.reads({}, { actor: 'system:fde:ses_2' }),
   ],
   ['an unknown actor', 'no user', (f) => [f.call({}, { actor: 'usr_nobody' })]],
   ['an agent with no session', 'no known person opened', (f) => [f.call({}, f.asAgent)]],

@@ -9,6 +9,7 @@ import {
   recordInBook,
   witnessKeyOf,
 } from '../../gateway/verifier/auditor-book.ts';
+import { verdictOf } from '../../gateway/verifier/report-words.ts';
 import { failureOf, verify, withExports } from '../evidence/busy-shop.ts';
 import { ADMIN, openTestWorkspace } from '../support/workspace.ts';
 
@@ -137,6 +138,7 @@ test('a retired key is good up to its retirement, and no further', async () => {
   const oldRegister = JSON.stringify(await workspace.exportRegister(agent));
   const stolen = path.join(workspace.folder, 'stolen');
   await copyWhileClosed(workspace, workspace.home, stolen);
+  const oldLog = await workspace.exportLog();
   await workspace.run('keys.rotate');
   const { keys } = await workspace.trust();
   const { book } = await visit(workspace, emptyBook(), { keys: old.keys });
@@ -150,12 +152,28 @@ test('a retired key is good up to its retirement, and no further', async () => {
 
   const keyDetail = async (register) => (await verify(register, { keys })).checks.at(-1).detail;
   expect(await keyDetail(oldRegister)).toContain(`retired at event ${keys[1].retiredAt}`);
-  expect(await keyDetail(newRegister)).not.toContain('retired');
+  expect(await keyDetail(newRegister)).not.toContain('retired at');
 
   await copyWhileClosed(workspace, stolen, workspace.home);
   await workspace.run('keys.rotate');
   const otherSuccessor = JSON.stringify(await workspace.exportRegister(agent));
   await copyWhileClosed(workspace, stolen, workspace.home);
+  await workspace.run('agent.disable');
+  const backdated = JSON.stringify(await workspace.exportRegister(agent));
+  expect((await verify(backdated, old)).size).toBeLessThan(keys[1].retiredAt);
+  for (const trust of [{ keys }, { book }, { book, keys: old.keys }]) {
+    expect(failureOf(await verify(backdated, trust)).detail).toContain('no such export');
+  }
+  const byRegister = recordInBook(emptyBook(), await verify(newRegister, old), 0);
+  expect(verdictOf(await verify(backdated, { book: byRegister }))).toContain('age is not proved');
+  expect(verdictOf(await verify(oldRegister, { book }))).not.toContain('not proved');
+
+  await copyWhileClosed(workspace, stolen, workspace.home);
+  const backdatedLog = await workspace.exportLog();
+  expect(failureOf(await verify(backdatedLog, { keys })).detail).toContain('no such export');
+  expect((await verify(oldLog, { keys })).verified).toBe(true);
+
+  await workspace.run('agent.enable');
   await workspace.run('agent.enable');
   const pastRetirement = JSON.stringify(await workspace.exportRegister(agent));
   for (const forged of [otherSuccessor, pastRetirement]) {

@@ -1,7 +1,9 @@
 import { isPending, type Action, type ActionStatus, type Manifest } from '../../contract/action.ts';
 import { SallyportError } from '../../contract/errors.ts';
 import type { EventBody } from '../../contract/event.ts';
+import { GATE_LIMITS } from '../../contract/limits.ts';
 import type { Outside } from '../../contract/operation.ts';
+import type { AuditLog } from '../../evidence/audit-log.ts';
 import { digestOf } from '../../formats/digest.ts';
 import type { Interruption } from '../dispatch/runs.ts';
 import type { Frozen } from '../gate/resolve-call.ts';
@@ -47,6 +49,9 @@ export interface ActionRecord extends Pick<Action, Shown | Outcome> {
   interruption?: Interruption;
 }
 
+/** What a purge's card names. */
+export type Purged = Pick<Manifest['preview']['touches'], 'sources' | 'files'>;
+
 interface Row {
   record: string;
   manifest: string | null;
@@ -75,7 +80,12 @@ function fromRow({ record, manifest }: Row): ActionRecord {
 
 export type Actions = ReturnType<typeof createActions>;
 
-export function createActions({ db, ...ledger }: Ledger, vault: Vault, notices: Notices) {
+export function createActions(
+  { db, ...ledger }: Ledger,
+  log: AuditLog,
+  vault: Vault,
+  notices: Notices,
+) {
   const selectById = db.prepare<[string], Row>(`${SELECT} WHERE id = ?`);
   const selectByRequest = db.prepare<[string], Row>(`${SELECT} WHERE request_key = ?`);
   const selectByKb = db.prepare<[string], Row>(`${SELECT} WHERE kb = ?`);
@@ -93,9 +103,26 @@ export function createActions({ db, ...ledger }: Ledger, vault: Vault, notices: 
     `SELECT count(*) ${open} AND status = @status AND (@owner IS NULL OR owner = @owner)`,
   );
   const countCards = db.prepare<[string], number>(`SELECT count(*) ${open} AND session = ?`);
-  const insertRow = db.prepare('INSERT INTO actions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, NULL, ?)');
-  const updateRow = db.prepare('UPDATE actions SET status = ?, record = ?, seal = ? WHERE id = ?');
+  const insertRow = db.prepare(
+    'INSERT INTO actions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?)',
+  );
+  const updateRow = db.prepare(
+    'UPDATE actions SET last_seq = ?, status = ?, record = ?, seal = ? WHERE id = ?',
+  );
   const updateManifest = db.prepare('UPDATE actions SET manifest = ? WHERE id = ?');
+  const deleteEnded = db
+    .prepare<{ seq: number }, string>(
+      `DELETE FROM actions WHERE position IN (
+         SELECT position FROM actions WHERE last_seq < @seq AND NOT ${IS_OPEN} AND position <
+           coalesce((SELECT position FROM actions WHERE first_seq >= @seq ORDER BY position), 1e18)
+         LIMIT ${GATE_LIMITS.retentionBatch}) RETURNING id`,
+    )
+    .pluck();
+  const insertOwed = db.prepare('INSERT INTO owed_erasures VALUES (?, ?)');
+  const selectOwed = db
+    .prepare<[string], string>('SELECT purged FROM owed_erasures WHERE action = ?')
+    .pluck();
+  const deleteOwed = db.prepare('DELETE FROM owed_erasures WHERE action = ?');
   const watchers = new Map<string, Set<(status?: ActionStatus) => void>>();
   const remembered = new Array<ActionRecord | undefined>(REMEMBERED);
   let rememberedCount = 0;
@@ -161,19 +188,37 @@ export function createActions({ db, ...ledger }: Ledger, vault: Vault, notices: 
     countCards: (session: string) => countCards.pluck().get(session) ?? 0,
     page,
 
-    /** These three write, so they are called inside a commit. */
+    /** These write, so they are called inside a commit. */
     insert(record: ActionRecord): void {
       const { id, status, owner, session, kb, requestKey } = record;
-      insertRow.run(id, status, owner, session, kb, requestKey, ...stored(record));
+      insertRow.run(
+        log.mark(),
+        log.mark(),
+        id,
+        status,
+        owner,
+        session,
+        kb,
+        requestKey,
+        ...stored(record),
+      );
       announce(record);
     },
     update(record: ActionRecord): ActionRecord {
-      updateRow.run(record.status, ...stored(record), record.id);
+      updateRow.run(log.mark(), record.status, ...stored(record), record.id);
       announce(record);
       return record;
     },
     setManifest: (id: string, manifest: Manifest) =>
       void updateManifest.run(JSON.stringify(manifest), id),
+    /** Deletes one batch of those that ended before a position of the log, and gives their ids. */
+    deleteEndedBefore: (seq: number) => deleteEnded.all({ seq }),
+    oweErasure: (id: string, purged: Purged) => void insertOwed.run(id, JSON.stringify(purged)),
+    takeOwedErasures(id: string): Purged[] {
+      const owed = selectOwed.all(id).map((text) => JSON.parse(text) as Purged);
+      if (owed.length > 0) deleteOwed.run(id);
+      return owed;
+    },
 
     /** Reads and acts get no row. The latest few can still be looked up, without their results. */
     remember: (record: ActionRecord) => void (remembered[rememberedCount++ % REMEMBERED] = record),

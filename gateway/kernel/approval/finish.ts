@@ -7,7 +7,7 @@ import type { Interruption } from '../dispatch/runs.ts';
 import { undoneId } from '../gate/resolve-call.ts';
 import type { Denial } from '../policy/decision.ts';
 import type { ActionRecord } from './actions.ts';
-import { eraseValues } from './erase-values.ts';
+import { eraseOwed, eraseValues } from './erase-values.ts';
 
 // Everything in this file is called inside a commit.
 
@@ -47,6 +47,7 @@ export function finish(core: Core, record: ActionRecord, ending: Ending): Action
   } as const;
   logFor(core, record, event, actor, { contents: { result, note } });
   if (status === 'executed') followThrough(core, finished);
+  eraseOwed(core, record.id);
 
   const { id, tier, frozen, attempt, effectDigest } = record;
   const operation = core.catalog.get(record.operation);
@@ -94,6 +95,7 @@ export function returnToInbox(core: Core, record: ActionRecord): void {
     status: 'awaiting_approval',
   });
   logFor(core, record, { type: 'action.returned' }, SYSTEM_ACTOR);
+  eraseOwed(core, record.id);
 }
 
 export function finishInterrupted(core: Core, record: ActionRecord, { by, actor }: Interruption) {

@@ -9,6 +9,7 @@ import type { Frozen } from '../gate/resolve-call.ts';
 import { judgeAgain } from '../policy/judge.ts';
 import type { ActionRecord } from './actions.ts';
 import { buildManifest } from './build-manifest.ts';
+import { eraseOwed } from './erase-values.ts';
 import {
   fail,
   finishInterrupted,
@@ -67,5 +68,6 @@ export async function prepareCard(core: Core, record: ActionRecord, frozen: Froz
     if (!current) return;
     if (run.interruption) finishInterrupted(core, current, run.interruption);
     else conclude(current);
+    eraseOwed(core, record.id);
   });
 }

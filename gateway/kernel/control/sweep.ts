@@ -27,6 +27,19 @@ function dropOldSecrets(core: Core, nowMs: number): void {
   }
 }
 
+/** An action goes once the log has lost its events, as no export can attach its card after that. */
+export function deleteOldActions({ ledger, actions, vault }: Core, prunedBefore: number) {
+  const deleteUndo = ledger.db.prepare('DELETE FROM workspace_writes WHERE action = ?');
+  return ledger.commit(() => {
+    const ids = actions.deleteEndedBefore(prunedBefore);
+    for (const id of ids) {
+      vault.dropSecrets(id);
+      deleteUndo.run(id);
+    }
+    return ids.length;
+  });
+}
+
 async function retain(core: Core, tasks: readonly RetentionTask[]): Promise<void> {
   const nowMs = core.clock.now();
   if (Math.abs(nowMs - core.settings.get().lastRetentionMs) < DAY_MS) return;

@@ -12,6 +12,7 @@ import { decide } from '../policy/decide.ts';
 import type { Proposed, ProposedStep } from '../policy/decision.ts';
 import { policyInForce, principalOf } from '../policy/judge.ts';
 import { maySee } from '../approval/present.ts';
+import { compiled } from './compiled.ts';
 import { realPathOutside } from './paths.ts';
 import type { ScreenedProposal } from './screen-proposal.ts';
 
@@ -48,7 +49,7 @@ export function operationNamed({ catalog }: Pick<Core, 'catalog'>, name: string)
 
 function parseStep({ core, identity, actionId, secrets }: Resolving, step: Step): Step {
   const operation = operationNamed(core, step.operation);
-  const input = parseInput(operation.input, step.input, `The input of ${step.operation}`);
+  const input = parseInput(compiled(operation.input), step.input, `The input of ${step.operation}`);
   if (!isJsonObject(input)) throw new TypeError(`${step.operation} must take an object.`);
   for (const key of operation.paths ?? []) {
     const file = input[key];

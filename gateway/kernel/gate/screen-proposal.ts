@@ -1,6 +1,7 @@
 import { proposal as proposalSchema } from '../../contract/action.ts';
 import { parseInput, SallyportError } from '../../contract/errors.ts';
 import { GATE_LIMITS } from '../../contract/limits.ts';
+import { compiled } from './compiled.ts';
 
 export type ScreenedProposal = ReturnType<typeof screenProposal>;
 
@@ -48,5 +49,5 @@ function checkIsJson(root: unknown): void {
 /** The first look at what a stranger sent. */
 export function screenProposal(raw: unknown) {
   checkIsJson(raw);
-  return parseInput(proposalSchema, raw, 'The call');
+  return parseInput(compiled(proposalSchema), raw, 'The call');
 }

@@ -61,17 +61,19 @@ export function createLedger(db: Database.Database, log: AuditLog): Ledger {
 
   /** Returns how to settle the entry once the group is durable. */
   function runIsolated(entry: Entry): () => void {
+    // A savepoint copies each page that is written. The first work can fall back on the transaction.
+    const isFirst = entry === queue[0];
     const mark = log.mark();
     const effectCount = effects.length;
-    savepoint.run();
+    if (!isFirst) savepoint.run();
     try {
       const value = entry.work();
-      release.run();
+      if (!isFirst) release.run();
       return () => entry.resolve(value);
     } catch (error) {
       // SQLite may have rolled back the whole transaction, and would commit what follows alone.
       if (isStorageError(error) || !db.inTransaction) throw error;
-      db.exec('ROLLBACK TO work; RELEASE work');
+      db.exec(isFirst ? 'ROLLBACK; BEGIN' : 'ROLLBACK TO work; RELEASE work');
       forget(mark, effectCount);
       return () => entry.reject(error);
     }

@@ -62,6 +62,9 @@ CREATE TABLE policies (
 -- A row in resume_pending or dispatching is also the durable job that will run it.
 CREATE TABLE actions (
   position INTEGER PRIMARY KEY,
+  -- The size of the audit log when the row was first and last written, for retention.
+  first_seq INTEGER NOT NULL,
+  last_seq INTEGER NOT NULL,
   id TEXT NOT NULL UNIQUE,
   status TEXT NOT NULL,
   owner TEXT NOT NULL,
@@ -77,6 +80,12 @@ CREATE INDEX open_actions ON actions (status)
                    'manual_review_required');
 CREATE INDEX actions_by_session ON actions (session) WHERE session IS NOT NULL;
 CREATE UNIQUE INDEX actions_by_request ON actions (request_key) WHERE request_key IS NOT NULL;
+
+-- A purge that found the action under way, and still has to erase it.
+CREATE TABLE owed_erasures (
+  action TEXT NOT NULL,
+  purged TEXT NOT NULL
+) STRICT;
 
 -- The workspace system's idempotency keys, with what an undo needs.
 CREATE TABLE workspace_writes (

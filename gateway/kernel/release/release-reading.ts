@@ -6,6 +6,7 @@ import type { Json, JsonObject } from '../../contract/json.ts';
 import type { Labels } from '../../contract/labels.ts';
 import { RELEASE_LIMITS } from '../../contract/limits.ts';
 import type { Operation } from '../../contract/operation.ts';
+import { compiled } from '../gate/compiled.ts';
 import { clamp, sizeOf, type Clamped } from './clamp.ts';
 import { exposureOf, type Exposure } from './exposure.ts';
 import { masker } from './masked-reference.ts';
@@ -37,7 +38,7 @@ export function releaseReading(
   { kb, groups, labels = NO_LABELS }: Reader,
   maskKey: Buffer,
 ): Release {
-  if (!operation.result.safeParse(result).success) {
+  if (!compiled(operation.result).safeParse(result).success) {
     throw new SallyportError('internal', 'The result does not match its schema.');
   }
   let mask: Screen['mask'] | undefined;

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { DAY_MS, KNOWLEDGE_LIMITS } from '../../contract/limits.ts';
 import type { Context } from '../handler.ts';
-import { type Conflict, type Edit, replay } from '../ontology/edit.ts';
+import type { Edit } from '../ontology/edit.ts';
+import { type Conflict, replay } from '../ontology/replay.ts';
 import type { Ontology } from '../ontology/model.ts';
 import { Scope, type ScopeOptions, unknownName } from '../ontology/scope.ts';
 import type { Store } from '../store/store.ts';

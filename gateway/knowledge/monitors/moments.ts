@@ -1,6 +1,7 @@
 import type { Watched } from '../../contract/knowledge/monitors.ts';
 import { DAY_MS, SAVED_LIMITS } from '../../contract/limits.ts';
-import { type Edit, inverse, replay } from '../ontology/edit.ts';
+import { type Edit, inverse } from '../ontology/edit.ts';
+import { replay } from '../ontology/replay.ts';
 import type { Store } from '../store/store.ts';
 import { type Head, head } from '../store/versions.ts';
 import { everyMinutesOf } from './kind.ts';

@@ -1,7 +1,9 @@
 import type Database from 'better-sqlite3';
 import type { ColumnType } from '../../contract/knowledge/reading.ts';
+import { DAY_MS } from '../../contract/limits.ts';
 import { findSensitive, replaceSpans } from '../../formats/sensitive-text.ts';
 import type { Value } from '../reading/content.ts';
+import { datetimeText } from '../reading/date-formats.ts';
 import { convert, type Spelling } from './convert.ts';
 import { allOf, anyOf } from './sql.ts';
 
@@ -66,6 +68,7 @@ export const FUNCTIONS = {
   quarter: ([date]) => `(substr(${date}, 1, 5) || 'Q' || ((substr(${date}, 6, 2) + 2) / 3))`,
   year: ([date]) => `CAST(substr(${date}, 1, 4) AS INTEGER)`,
   days_between: ([from, to]) => `(julianday(${to}) - julianday(${from}))`,
+  add_days: named('add_days'),
   shift: ([date, modifier]) => `date(${date}, ${modifier}, 'floor')`,
 } satisfies Record<string, Sql>;
 
@@ -78,6 +81,7 @@ function onText<Rest extends unknown[]>(
     text === null ? null : change(text, ...rest) || null;
 }
 
+const WHOLE_SECONDS_CHARS = 'yyyy-mm-dd hh:mm:ss'.length;
 const SURE_DIGITS = 14;
 const NOISE = 4 * Number.EPSILON;
 
@@ -91,6 +95,17 @@ function cleanSum(a: number | null, b: number | null): number | null {
   return Math.abs(short - sum) <= size * NOISE ? short + 0 : sum;
 }
 
+/** A date stays a date. What falls outside the years that can be written is empty. */
+function addDays(date: string | null, days: number | null): string | null {
+  if (date === null || days === null) return null;
+  const [day = '', time] = date.split(' ');
+  const timeMs =
+    Date.parse(`${day}T${time ?? '00:00'}Z`) + Math.round((days * DAY_MS) / 1000) * 1000;
+  if (!(timeMs >= Date.parse('0000-01-01') && timeMs < Date.UTC(10_000, 0))) return null;
+  const moved = datetimeText(timeMs);
+  return moved.slice(0, time ? WHOLE_SECONDS_CHARS : day.length) + date.slice(WHOLE_SECONDS_CHARS);
+}
+
 /** Without case or accents. */
 export function foldText(text: string): string {
   return text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
@@ -99,6 +114,7 @@ export function foldText(text: string): string {
 /** SQLite's own text functions know only ASCII. */
 const IN_JAVASCRIPT = {
   clean_sum: cleanSum,
+  add_days: addDays,
   lower_text: onText((text) => text.toLowerCase()),
   fold_text: onText(foldText),
   upper_text: onText((text) => text.toUpperCase()),

@@ -20,6 +20,8 @@ const TOKEN = new RegExp(
 );
 type Token = Partial<Record<'number' | 'text' | 'name' | 'mark', string>>;
 
+const ZERO: Typed = { expression: { value: 0 }, type: 'integer' };
+
 function invalid(message: string): SallyportError {
   return new SallyportError('invalid_input', message);
 }
@@ -37,6 +39,7 @@ function commonType([first, ...rest]: ColumnType[]): ColumnType | undefined {
 }
 
 const isText = (type: ColumnType) => type === 'text';
+const isDay = (type: ColumnType) => type === 'date';
 const isWhole = (type: ColumnType) => type === 'integer';
 
 /** How each function is written, and its result's type if the arguments' types fit. */
@@ -63,6 +66,11 @@ const SIGNATURES = {
   quarter: ['quarter(date)', takes('text', isDate)],
   year: ['year(date)', takes('integer', isDate)],
   days_between: ['days_between(date, date)', takes('number', isDate, isDate)],
+  add_days: [
+    'add_days(date, number)',
+    // Part of a day needs a time to show in.
+    (types) => takes('date', isDay, isWhole)(types) ?? takes('datetime', isDate, isNumeric)(types),
+  ],
 } satisfies { [Name in FunctionName]?: [string, (types: ColumnType[]) => ColumnType | undefined] };
 
 export function applyFunction(typedName: string, args: Typed[]): Typed {
@@ -79,7 +87,9 @@ export function applyFunction(typedName: string, args: Typed[]): Typed {
   const type = resultOf(types);
   if (!type) throw invalid(`Write ${usage}. It was given: ${types.join(', ') || 'nothing'}.`);
   const values = args.map((arg) =>
-    name === 'concat' ? conversion(arg.expression, arg.type, 'text') : arg.expression,
+    name === 'concat' || (name === 'add_days' && isDate(arg.type))
+      ? conversion(arg.expression, arg.type, type)
+      : arg.expression,
   );
   return { expression: call(name, ...values), type };
 }
@@ -88,6 +98,10 @@ function arithmetic(operator: '+' | '-' | '*' | '/', a: Typed, b: Typed): Typed 
   if (operator === '-' && isDate(a.type) && isDate(b.type)) {
     return applyFunction('days_between', [b, a]);
   }
+  if (isDate(a.type) && isNumeric(b.type) && (operator === '+' || operator === '-')) {
+    return applyFunction('add_days', [a, operator === '+' ? b : arithmetic('-', ZERO, b)]);
+  }
+  if (operator === '+' && isNumeric(a.type) && isDate(b.type)) return arithmetic('+', b, a);
   if (!isNumeric(a.type) || !isNumeric(b.type)) {
     throw invalid(
       `"${operator}" needs two numbers, not ${a.type} and ${b.type}. Retype the property first.`,
@@ -144,8 +158,7 @@ export function parseFormula(text: string, names: Names): Typed {
 
   function operand(depth: number): Typed {
     if (depth > KNOWLEDGE_LIMITS.formulaDepth) throw tooDeep();
-    if (take('-'))
-      return arithmetic('-', { expression: { value: 0 }, type: 'integer' }, operand(depth + 1));
+    if (take('-')) return arithmetic('-', ZERO, operand(depth + 1));
     if (take('(')) {
       const [inner, extra] = list(depth);
       if (inner && !extra) return inner;

@@ -6,6 +6,8 @@ import { unreadable } from './refusal.ts';
 
 const NEARBY_ROWS = 6;
 const MOST_TITLE_ROWS = 3;
+const EARLIER_ROWS = 200;
+const LONGEST_HEADING = 40;
 /** How many rows `checkNoSecondTable` needs on each side of a gap. */
 export const CONTEXT_ROWS = NEARBY_ROWS + MOST_TITLE_ROWS + 1;
 const NOT_KNOWN = /^(?:unknown|missing|pending|tb[acd])$/i;
@@ -80,6 +82,14 @@ export async function checkFoundHeader(grid: Grid, rows: RawRow[], at: number): 
   }
 }
 
+interface Surroundings {
+  header: string[];
+  above: RawRow[];
+  below: RawRow[];
+  /** More of the rows above, in which to look for a value. */
+  earlier: RawRow[];
+}
+
 function isWordedAsHeader(cells: string[], header: string[]): boolean {
   const known = new Set(header.map((name) => name.toLowerCase()));
   const headings = cells.filter(
@@ -88,8 +98,38 @@ function isWordedAsHeader(cells: string[], header: string[]): boolean {
   return headings.length * 2 > cells.length;
 }
 
-function isSecondHeader(row: RawRow, above: RawRow[], below: RawRow[], header: string[]): boolean {
-  if (below.length === 0 || !couldBeHeader(row)) return false;
+function caseOf(text: string): 'lower' | 'title' | 'other' {
+  if (/^\p{Ll}/u.test(text)) return 'lower';
+  return /^\p{Lu}\P{Lu}/u.test(text) ? 'title' : 'other';
+}
+
+/** Whether one column shows that the records above the gap go on in this row. */
+function carriesOn(row: RawRow, column: number, { above, below, header, earlier }: Surroundings) {
+  const text = textOf(row[column]);
+  const kind = usualKind(above, column);
+  if (kind && kind === usualKind(below, column)) return true;
+  if (text === '') return header[column] !== '' && below.some((other) => isFilled(other[column]));
+  if (text.length > LONGEST_HEADING) return true;
+  if ([earlier, below].some((rows) => rows.some((other) => textOf(other[column]) === text))) {
+    return true;
+  }
+  const likeRecords = (has: (cell: string) => boolean) =>
+    has(text) && !header.some(has) && above.some((other) => has(textOf(other[column])));
+  return (
+    likeRecords((cell) => cell !== '' && caseOf(cell) === caseOf(text)) ||
+    likeRecords((cell) => /\d/.test(cell)) ||
+    likeRecords((cell) => /^\p{Lu}\S* \p{Lu}/u.test(cell))
+  );
+}
+
+/** Among words alone, a header looks like any record. So the row has to show that it is a record. */
+function mayBeSecondHeader(row: RawRow, around: Surroundings): boolean {
+  const cells = filledCells(row);
+  if (cells.length < 2 || new Set(cells).size < cells.length) return false;
+  return !around.header.some((_name, column) => carriesOn(row, column, around));
+}
+
+function isSecondHeader(row: RawRow, { above, below, header }: Surroundings): boolean {
   if (isWordedAsHeader(filledCells(row), header)) return true;
   const opensAColumn = row.some(
     (cell, column) =>
@@ -117,8 +157,17 @@ export async function checkNoSecondTable(
   const at = gap + titles;
   const above = rows.slice(Math.max(0, gap - NEARBY_ROWS), gap);
   const below = rows.slice(at + 1, at + 1 + NEARBY_ROWS);
-  if (!isSecondHeader(rows[at] ?? [], above, below, header)) return;
+  const row = rows[at] ?? [];
+  if (below.length === 0 || !couldBeHeader(row)) return;
+  const around = {
+    header,
+    above,
+    below,
+    earlier: rows.slice(Math.max(0, gap - EARLIER_ROWS), gap),
+  };
+  const isLikely = isSecondHeader(row, around);
+  if (!isLikely && !mayBeSecondHeader(row, around)) return;
   throw unreadable(
-    `On ${await grid.place(indexes[at] ?? 0)}, a second table seems to begin, with another header. ${SPLIT_ADVICE} If that row is a record, delete the empty row above it.`,
+    `On ${await grid.place(indexes[at] ?? 0)}, a second table ${isLikely ? 'seems to' : 'may'} begin, with another header. ${SPLIT_ADVICE} If that row is a record, delete the empty row above it, or choose to read it all as one table (oneTable).`,
   );
 }

@@ -144,7 +144,8 @@ export async function* readBody(
     for (const row of rows) {
       if (index++ < firstDataRow) continue;
       if (!row.some(isFilled)) {
-        if (!grid.header && gaps.at(-1) !== held.rows.length) gaps.push(held.rows.length);
+        if (!grid.header && !choices.oneTable && gaps.at(-1) !== held.rows.length)
+          gaps.push(held.rows.length);
       } else if (mayRepeat && isHeaderAgain(row)) {
         if (gaps.at(-1) === held.rows.length) gaps.pop();
         leftOut.repeatedHeaders++;

@@ -1,7 +1,8 @@
 import { freeze } from 'immer';
 import { SallyportError } from '../../contract/errors.ts';
 import type { WriteContext } from '../handler.ts';
-import { describeConflict, type Edit, inverse, maySee, replay } from '../ontology/edit.ts';
+import { type Edit, inverse, maySee } from '../ontology/edit.ts';
+import { describeConflict, replay } from '../ontology/replay.ts';
 import type { Ontology } from '../ontology/model.ts';
 import { Scope } from '../ontology/scope.ts';
 import type { Store } from './store.ts';

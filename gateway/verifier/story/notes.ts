@@ -20,6 +20,8 @@ export function noteOn(
         ? `Sallyport started without its lock on ${lifted.join(', ')}.`
         : undefined;
     }
+    case 'acceptance.signed':
+      return event.outcome === 'failed' ? 'the machine failed its acceptance checks.' : undefined;
     case 'key.rotated':
       return 'the signing key was replaced.';
     case 'epoch.opened':

@@ -9,6 +9,7 @@ import { followActions, type Rules } from './actions.ts';
 import { noteOn } from './notes.ts';
 import { followPeople, isHandover, type EventOf, type SessionState } from './people.ts';
 import { checkFirstPolicy, foundingProfile } from './profile.ts';
+import type { Streak } from './streaks.ts';
 
 export type Story = ReturnType<typeof followStory>;
 
@@ -114,6 +115,13 @@ export function followStory(workspace: string, beginsLate: boolean) {
     learn(named);
   }
 
+  function followStreak({ event, repeats }: Streak): void {
+    follow({ event });
+    calls += repeats;
+    const session = people.sessions.get(event.session);
+    if (session) session.next += repeats;
+  }
+
   function checks(): Check[] {
     const { approvals, preApproved, outcomes } = actions.counts;
     const signed = `${counted(approvals, 'approval')} signed with the key of a person who may approve`;
@@ -142,5 +150,12 @@ export function followStory(workspace: string, beginsLate: boolean) {
     ];
   }
 
-  return { learn, follow, checks, notes: allNotes, users: () => Object.fromEntries(people.names) };
+  return {
+    learn,
+    follow,
+    followStreak,
+    checks,
+    notes: allNotes,
+    users: () => Object.fromEntries(people.names),
+  };
 }

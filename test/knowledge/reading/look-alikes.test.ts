@@ -109,10 +109,20 @@ describe('stacked tables', () => {
     [`${first}\nTown,Mayor,People,Land\nOslo,Eva,700,NO\n`, 5],
     ['Name,Pet\nAnn,cat\n\nTown,People\nOslo,700\n', 4],
     ['Name,Pet\nAnn,cat\n\nProduct,Colour\nHat,red\n', 4],
+    ['Name,Pet\nAnn,cat\nBob,dog\n\nTown,Mayor\nOslo,Eva\n', 5],
+    ['Name,Ort\nAnn Lee,Bonn\n\nHalter,Tier\nAnn Lee,Hund\n', 4],
+    ['Ship,Flag,Port\nTern,Malta,Valletta\n\nCrew,,\nSailor,Rank,\nIvo,Mate,\n', 5],
+    ['ship,flag\ntern,malta\n\nsailor,rank\nivo,mate\n', 4],
     ['Area,Q1,Q2\nN,1,2\n\nFirm,2023,2024\nA,5,6\n', 4],
     [`${first}${'Cy,5\n'.repeat(60_000)}\nTown,People\n${'Oslo,7\n'.repeat(60_000)}`, 60_005],
   ])('are refused at the second header: %#', async (text, line) => {
     await expect(csv(text)).rejects.toThrow(`On line ${line}, a second table`);
+  });
+
+  test('are one table, where words alone cannot tell, once a person says so', async () => {
+    const text = 'Name,Town\nAnn,Oslo\n\nBob,Bonn\nCy,Rome\n';
+    await expect(csv(text)).rejects.toThrow(/line 4, a second table may begin.*oneTable/);
+    expect((await csv(text, { oneTable: true })).values).toHaveLength(3);
   });
 
   test('are refused in a sheet', async () => {
@@ -126,6 +136,9 @@ describe('stacked tables', () => {
     `${first}\nCy,5\nDi,6\n`,
     `${first}\nCy,n/a\nDi,6\n`,
     `${first}\nName,Qty\nCy,5\nDi,6\n`,
+    'Name,Town\nAnn,Oslo\nBob,Bonn\n\nCy,Oslo\nDi,Rome\n',
+    'Name,Room\nAnn,B12\nBob,C4\n\nCy,D7\nDi,A1\n',
+    'Name,Boss\nAnn,Eva Holm\nBob,Ivo Marin\n\nCy,Jo Park\nDi,Li Wei\n',
     'Name,Pet\nAnn,cat\nBob,dog\n\nCy,fish\nDi,cat\n',
   ])('%j is one table', async (text) => {
     expect((await csv(text)).values.map(([name]) => name)).toEqual(['Ann', 'Bob', 'Cy', 'Di']);
