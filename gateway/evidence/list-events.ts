@@ -13,6 +13,8 @@ const MATCHES = `seq >= @from AND seq < @to AND body IS NOT NULL
   AND (@actor IS NULL OR instr(body ->> 'actor', @actor) = 1 AND
        (@isPrefix OR body ->> 'actor' = @actor))
   AND (@verdict IS NULL OR body ->> 'verdict' = @verdict)
+  AND (@since IS NULL OR body ->> 'at' >= @since)
+  AND (@until IS NULL OR body ->> 'at' < @until)
   AND (@types IS NULL OR EXISTS
        (SELECT 1 FROM json_each(@types) WHERE instr(body ->> 'type', value) = 1))
   ORDER BY seq DESC LIMIT @limit`;
@@ -36,12 +38,15 @@ export function listEvents({
     return Object.fromEntries(named);
   }
 
-  return async ({ session, action, actor, types, verdict, before, limit }) => {
+  return async ({ session, action, actor, types, verdict, before, limit, ...period }) => {
     const size = log.mark();
     const filter = {
       session,
       action,
       verdict,
+      // Compared as text, so they are spelled as the log spells them.
+      since: period.from && new Date(period.from).toISOString(),
+      until: period.to && new Date(period.to).toISOString(),
       actor: actor === 'agents' ? agentActor('') : actor,
       isPrefix: Number(actor === 'agents'),
       types: types && JSON.stringify(types),

@@ -99,6 +99,7 @@ export function recallHandlers({ db }: LedgerAccess): RecallHandlers {
       const steps = planned.map(({ id }) => ({ operation: 'action.undo', input: { id } }));
       const sessions = found.map(({ exposure: { seq, ...session }, writes }) => ({
         ...session,
+        ...(seq < events.prunedBefore() && { partlyExpired: true }),
         changes: writes.map((write) => {
           const { id, operation, status, tier, description } = write;
           const inPlan = planned.includes(write);

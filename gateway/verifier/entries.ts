@@ -2,6 +2,7 @@ import { sha256Hex } from '#crypto';
 import type { AuditEvent } from '../contract/event.ts';
 import { commitmentTo } from '../formats/commitment.ts';
 import type { Entry } from '../formats/evidence-files.ts';
+import { isLasting } from '../formats/lasting-events.ts';
 import { hashLeaf } from '../formats/merkle.ts';
 import { failAt } from './checks.ts';
 import type { ShownEvent } from './report.ts';
@@ -29,7 +30,7 @@ function checkAttachments(event: AuditEvent, { manifest, released }: Entry): voi
 }
 
 /** Checks an entry against its own leaf hash, and all that is beside it against the event. */
-export function openEntry(entry: Entry, seq: number): ShownEvent {
+export function openEntry(entry: Entry, seq: number, integrityOnly = false): ShownEvent {
   const { leaf, names, salt, manifest, released } = entry;
   if (!entry.event) failAt('complete', seq, 'has lost its body.');
   const found = hashLeaf(canonical(entry.event));
@@ -37,7 +38,7 @@ export function openEntry(entry: Entry, seq: number): ShownEvent {
     failAt('events', seq, `was changed: its hash is ${found}, and should be ${leaf}.`);
   }
   const event = shapedEvent(entry.event, seq);
-  checkNames(event, names && canonical(names), salt);
+  if (!integrityOnly || isLasting(event.type)) checkNames(event, names && canonical(names), salt);
   checkAttachments(event, entry);
   return { event, names, manifest, released: released?.value };
 }

@@ -150,7 +150,7 @@ function createLogReader(
   function addEntry(entry: files.Entry): void {
     const seq = frontier.size;
     const isLeftOut = Object.keys(entry).length === 1 && (seq < from || seq >= to);
-    if (!isLeftOut) addEvent(openEntry(entry, seq), entry.leaf);
+    if (!isLeftOut) addEvent(openEntry(entry, seq, integrityOnly), entry.leaf);
     if (entry.manifest) countExtra('manifest', seq);
     if (entry.released) countExtra('released', seq);
     addHash(entry.leaf);

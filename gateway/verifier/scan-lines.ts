@@ -61,7 +61,7 @@ export async function scanLines(chunks: Chunks, ...[plan, take]: Parameters<LogS
     if (plan.integrityOnly ? isLasting(type) : type !== 'call') return false;
     if (leaves.length === 0) first = seqOfWritten(written);
     if (!Number.isSafeInteger(first + EVIDENCE_LIMITS.runEvents)) return false;
-    if (plan.integrityOnly) return true;
+    if (plan.integrityOnly) return seqOfWritten(written) === first + leaves.length;
     const shown = openWritten(written);
     if (!shown || !isPlainRead(shown.event)) return false;
     if (shown.event.seq !== first + leaves.length) return false;

@@ -1,10 +1,11 @@
 import { sha256Base64 } from '#crypto';
 import type { EventType } from '../contract/event.ts';
+import { isJsonObject } from '../contract/json.ts';
 import { commitmentTo, SALT_CHARS } from '../formats/commitment.ts';
 import { HASH_CHARS, type Hash } from '../formats/merkle.ts';
 import type { ShownEvent } from './report.ts';
 import { isEvent } from './shapes.ts';
-import { parseEvent, parseNames } from './written-json.ts';
+import { parseEvent, parseRepeated } from './written-json.ts';
 
 // An entry as Sallyport writes it is in RFC 8785 form already, so its parts can be hashed where
 // they lie. A line that is laid out otherwise, or has any fault, is left to `openEntry`.
@@ -102,7 +103,8 @@ function parseWritten({ bytes, eventStart, eventEnd, lineEnd }: WrittenEntry) {
     if (!rest.startsWith(SALT, namesEnd) || !rest.endsWith(END)) return undefined;
     const namesText = rest.slice(0, namesEnd);
     const commitment = commitmentTo(rest.slice(namesEnd + SALT.length, -END.length), namesText);
-    return { event, names: parseNames(namesText), commitment };
+    const names = parseRepeated(namesText);
+    return isJsonObject(names) ? { event, names, commitment } : undefined;
   } catch {
     return undefined;
   }

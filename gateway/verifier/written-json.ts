@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '../contract/json.ts';
+import { canonicalJson } from '../formats/canonical-json.ts';
 
 const TEXT = String.raw`"([^"\\\0-\x1f]*)"`;
 const WHOLE = String.raw`(0|[1-9]\d{0,14})`;
@@ -11,14 +11,23 @@ const READ = new RegExp(
     `"seq":${WHOLE},"session":${TEXT},"tier":1,"type":"call","v":1,"verdict":"allow"}$`,
 );
 
-const MOST_KEPT_NAMES = 1000;
-const LONGEST_KEPT_NAMES = 4096;
-const keptNames = new Map<string, JsonObject>();
+const MOST_KEPT = 1000;
+const LONGEST_KEPT = 4096;
+const kept = new Map<string, unknown>();
 
-/** Throws unless the value is written again as the same text, which a repeated key would not be. */
+/** Throws unless the text is in RFC 8785 form, as only then is its hash that of the value. */
 export function parseExactly(text: string): unknown {
   const value: unknown = JSON.parse(text);
-  if (JSON.stringify(value) !== text) throw new SyntaxError('It is not as Sallyport writes it.');
+  if (canonicalJson(value) !== text) throw new SyntaxError('It is not in canonical form.');
+  return value;
+}
+
+/** For the parts that come again and again: reads of the same columns have the same names. */
+export function parseRepeated(text: string): unknown {
+  if (kept.has(text)) return kept.get(text);
+  const value = parseExactly(text);
+  if (kept.size === MOST_KEPT) kept.clear();
+  if (text.length <= LONGEST_KEPT) kept.set(text, value);
   return value;
 }
 
@@ -36,7 +45,7 @@ export function parseEvent(text: string): unknown {
     n: Number(found[8]),
     operation: found[9],
     policy: found[10],
-    release: parseExactly(found[11] ?? ''),
+    release: parseRepeated(found[11] ?? ''),
     rule: found[12],
     seq: Number(found[13]),
     session: found[14],
@@ -45,15 +54,4 @@ export function parseEvent(text: string): unknown {
     v: 1,
     verdict: 'allow',
   };
-}
-
-/** Every read of the same columns has the same names beside it. */
-export function parseNames(text: string): JsonObject {
-  const kept = keptNames.get(text);
-  if (kept) return kept;
-  const names: unknown = JSON.parse(text);
-  if (!isJsonObject(names)) throw new SyntaxError('Names are an object.');
-  if (keptNames.size === MOST_KEPT_NAMES) keptNames.clear();
-  if (text.length <= LONGEST_KEPT_NAMES) keptNames.set(text, names);
-  return names;
 }

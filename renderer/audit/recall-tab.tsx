@@ -64,14 +64,17 @@ function Findings({ sessions, plan, beyondPlan, onSession }: Recalled & OnSessio
         {plan && !mayUndo && ' An admin can submit it.'}
         {beyondPlan > 0 && ` ${formatCount(beyondPlan, 'older change')} will need another plan.`}
       </Callout>
-      {shown.map(({ id, owner, firstShownAt, changes }) => (
+      {shown.map(({ id, owner, firstShownAt, changes, partlyExpired }) => (
         <Section
           key={id}
           title={<Exact>{`${owner}’s agent`}</Exact>}
           description={`First shown it on ${formatInstant(firstShownAt)}`}
           actions={<Button onPress={() => onSession(id)}>Show its events</Button>}
         >
-          <Changes changes={changes} />
+          {partlyExpired && (
+            <p>Retention has removed some of what it did. Look for that in an exported log.</p>
+          )}
+          {(!partlyExpired || changes.length > 0) && <Changes changes={changes} />}
         </Section>
       ))}
       {more}

@@ -43,7 +43,7 @@ test('recall finds who saw a source, and one plan undoes what they changed after
   await expect(reader.call('recall.get', source)).rejects.toMatchObject({ code: 'denied' });
 });
 
-test('the log is listed by page, session, actor, type, verdict and action', async () => {
+test('the log is listed by page, session, actor, type, verdict, time and action', async () => {
   const shop = await openBusyShop();
   onTestFinished(() => shop.close());
   const { log, ledger } = shop.kernel;
@@ -51,6 +51,7 @@ test('the log is listed by page, session, actor, type, verdict and action', asyn
   await ledger.commit(() => Array.from({ length: 4500 }, () => log.append(filler)));
   const all = shop.events().reverse();
   const admin = all.at(-3).user;
+  const midway = all.find(({ action }) => action === shop.approved.id).at;
   const cases = [
     [{ before: 7 }, ({ seq }) => seq < 7],
     [{ session: shop.busy.id }, ({ session }) => session === shop.busy.id],
@@ -58,6 +59,12 @@ test('the log is listed by page, session, actor, type, verdict and action', asyn
     [{ actor: 'system', before: 100 }, ({ actor, seq }) => actor === 'system' && seq < 100],
     [{ actor: 'agents' }, ({ actor }) => actor.startsWith('system:fde:')],
     [{ types: ['session.', 'grant.given'] }, ({ type }) => /^session\.|grant.given/.test(type)],
+    [{ from: midway }, ({ at }) => at >= midway],
+    [{ to: midway }, ({ at }) => at < midway],
+    [
+      { from: `${midway.slice(0, 19)}Z`, before: 100 },
+      ({ at, seq }) => at >= midway.slice(0, 19) && seq < 100,
+    ],
     [{ verdict: 'deny' }, ({ verdict }) => verdict === 'deny'],
     [{ action: shop.approved.id }, ({ action }) => action === shop.approved.id],
   ];

@@ -70,6 +70,12 @@ test('an action is deleted with its last event, and no sooner', async () => {
   const before = ids();
   await shop.age();
   expect(ids()).toEqual(before);
+  const [{ kb, source }] = (await shop.run('recall.sources')).sources;
+  async function recalled() {
+    const { sessions } = await shop.run('recall.get', { kb, source });
+    return new Set(sessions.map(({ partlyExpired }) => partlyExpired));
+  }
+  expect(await recalled()).toEqual(new Set([undefined]));
 
   await shop.exportLog();
   await shop.approve(late);
@@ -78,6 +84,7 @@ test('an action is deleted with its last event, and no sooner', async () => {
   expect(column('SELECT action FROM workspace_writes')).toEqual([late.id]);
   await expect(shop.get(shop.approved.id)).rejects.toMatchObject({ code: 'not_found' });
   await shop.run('action.undo', { id: late.id });
+  expect(await recalled()).toEqual(new Set([true]));
 });
 
 test('a bundle that leaves a gap before it frees nothing', async () => {

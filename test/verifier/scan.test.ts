@@ -1,6 +1,8 @@
 import { writeFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { commitmentTo } from '../../gateway/formats/commitment.ts';
+import { hashLeaf } from '../../gateway/formats/merkle.ts';
 import { scanInThreads } from '../../gateway/transports/cli/scan/scan-in-threads.ts';
 import { parseEvent, parseExactly } from '../../gateway/verifier/written-json.ts';
 import { failureOf, verify, withExports } from '../evidence/busy-shop.ts';
@@ -22,10 +24,13 @@ afterAll(() => shop.close());
 /** With a space at its start, a line is parsed, made canonical and followed on its own. */
 const oneByOne = (log) => log.replaceAll('\n{', '\n {');
 
-function inRanges(log, rangeBytes, { threads = 0, ...options } = {}) {
+function inRanges(log, rangeBytes, { threadCount = 0, ...options } = {}) {
   const file = shop.freshPath();
   writeFileSync(file, log);
-  return verify(log, trust, { ...options, scan: scanInThreads(file, threads, rangeBytes) });
+  return verify(log, trust, {
+    ...options,
+    scan: scanInThreads(file, { threadCount, rangeBytes, waitForThreads: true }),
+  });
 }
 
 test('runs, and ranges of any size, give the report that single entries do', async () => {
@@ -42,15 +47,44 @@ test('runs, and ranges of any size, give the report that single entries do', asy
   }
 });
 
+test('a fault is the same fault, whichever way the line is read', async () => {
+  const lines = text.split('\n');
+  const at = lines.findLastIndex((line) => line.includes('"kind":"read"')) - 5;
+  const { event, names, salt } = JSON.parse(lines[at]);
+  const eventText = JSON.stringify(event);
+  /** As whoever holds the key could: the hashes are those of the very bytes in the file. */
+  function rehashed(body, namesText = JSON.stringify(names)) {
+    const bound = body.replace(event.commitments.names, commitmentTo(salt, namesText));
+    return `{"event":${bound},"leaf":"${hashLeaf(bound)}","names":${namesText},"salt":"${salt}"}`;
+  }
+  expect(rehashed(eventText)).toBe(lines[at]);
+  const tampered = [[], [lines[at], lines[at]], [lines[at].replace('"kb":"', '"kb":"x')]];
+  const forged = [
+    [rehashed(`{"v":1,${eventText.slice(1).replace('"v":1,', '')}`)],
+    [rehashed(eventText.replace('"release":{', '"release":{"withheld":1,'))],
+    [rehashed(eventText, JSON.stringify(names).replace('{', '{"kb":"other",'))],
+  ];
+  for (const [faults, integrityOnly] of [
+    [[...tampered, ...forged], false],
+    [tampered, true],
+  ]) {
+    for (const fault of faults) {
+      const log = lines.toSpliced(at, 1, ...fault).join('\n');
+      const expected = failureOf(await verify(oneByOne(log), trust, { integrityOnly }));
+      expect(expected ?? integrityOnly).toBeTruthy();
+      expect(failureOf(await verify(log, trust, { integrityOnly }))).toEqual(expected);
+    }
+  }
+});
+
 test('a thread finds what the main one does', async () => {
-  // So many ranges that most are still to do when the thread has started.
-  const padded = text.replace('\n', '\n'.repeat(1_000_000));
-  const options = { threads: 1 };
-  expect(await inRanges(padded, 40, options)).toEqual(await verify(text, trust));
-  const changed = padded.replace('"n":9,', '"n":8,');
+  // The first four ranges go to the thread, which is all of the log.
+  const [rangeBytes, options] = [Math.ceil(Buffer.byteLength(text) / 4), { threadCount: 1 }];
+  expect(await inRanges(text, rangeBytes, options)).toEqual(await verify(text, trust));
+  const changed = text.replace('"n":9,', '"n":8,');
   const expected = failureOf(await verify(changed, trust));
   expect(expected.detail).toContain('was changed');
-  expect(failureOf(await inRanges(changed, 40, options))).toEqual(expected);
+  expect(failureOf(await inRanges(changed, rangeBytes, options))).toEqual(expected);
 });
 
 test('a read is parsed as any other event is', () => {

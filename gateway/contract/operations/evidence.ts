@@ -112,6 +112,8 @@ export const inquiryOperations = {
       actor: z.string().max(200).optional().describe('A user id, `system`, or `agents`'),
       types: z.array(z.string().max(100)).max(50).optional().describe('Types, or how they start'),
       verdict: z.enum(['allow', 'needs_approval', 'deny']).optional(),
+      from: instant.optional().describe('Logged at this time or later'),
+      to: instant.optional().describe('Logged before this time'),
       before: count.optional(),
       limit: z.int().min(1).max(EVIDENCE_LIMITS.pageEvents).default(100),
     }),
@@ -147,6 +149,8 @@ export const inquiryOperations = {
           owner: z.string(),
           firstShownAt: instant,
           changes: z.array(recalledChange),
+          /** Retention has removed some of what it did since, which only an export now shows. */
+          partlyExpired: z.boolean().optional(),
         }),
       ),
       /** The input for `plan.submit`, newest change first. Absent if there is nothing to undo. */

@@ -16,11 +16,10 @@ interface Slot {
   scanned?: Scanned;
 }
 
-function startThread(plan: ScanPlan) {
+function startThread(plan: ScanPlan, isReady: boolean) {
   const resourceLimits = { maxYoungGenerationSizeMb: 8 };
   const worker = new Worker(ENTRIES.logScan, { workerData: plan, resourceLimits, execArgv: [] });
   const waiting: Slot[] = [];
-  let isReady = false;
   let wake: (() => void) | undefined;
 
   function settle(slots: Slot[], scanned: Scanned): void {
@@ -52,13 +51,17 @@ function startThread(plan: ScanPlan) {
 /** Shares a log's ranges among threads. This one reads their pieces in order, and scans if it is idle. */
 export function scanInThreads(
   file: string,
-  threadCount = Math.min(MOST_THREADS, availableParallelism() - 1),
-  rangeBytes = RANGE_BYTES,
+  {
+    threadCount = Math.min(MOST_THREADS, availableParallelism() - 1),
+    rangeBytes = RANGE_BYTES,
+    // Otherwise a thread gets no range until it has started.
+    waitForThreads = false,
+  } = {},
 ): LogScan {
   return async (plan, take) => {
     const handle = await open(file);
     const { size } = await handle.stat();
-    const threads = Array.from({ length: threadCount }, () => startThread(plan));
+    const threads = Array.from({ length: threadCount }, () => startThread(plan, waitForThreads));
     const mostAhead = 2 * RANGES_PER_THREAD * (threadCount + 1);
     const slots: Slot[] = [];
     let end = 0;
