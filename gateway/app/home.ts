@@ -9,6 +9,7 @@ export const LOCK_FILE = 'owner.lock';
 export const RESTORING_FOLDER = 'restoring';
 export const READY_FILE = 'ready';
 export const REPLACED_FOLDER = 'replaced';
+export const DOCTOR_FOLDER = 'doctor';
 
 export function defaultHome(env: Record<string, string | undefined> = process.env): string {
   if (env.SALLYPORT_HOME) return path.resolve(env.SALLYPORT_HOME);

@@ -8,6 +8,7 @@ import {
   preapprovalOperations,
 } from './operations/approvals.ts';
 import { connectorOperations } from './operations/connectors.ts';
+import { doctorOperations } from './operations/doctor.ts';
 import { drawerOperations } from './operations/drawer.ts';
 import { evidenceOperations } from './operations/evidence.ts';
 import { extensionOperations } from './operations/extensions.ts';
@@ -30,6 +31,7 @@ export const operations = {
   ...controlOperations,
   ...listenerOperations,
   ...backupOperations,
+  ...doctorOperations,
   ...connectorOperations,
   ...extensionOperations,
   ...drawerOperations,

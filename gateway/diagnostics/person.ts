@@ -11,6 +11,8 @@ export interface Person {
   /** Runs an operation, approving its card if it has one. Throws unless it ran. */
   run<Name extends OperationName>(name: Name, input: InputOf<Name>): Promise<ResultOf<Name>>;
   approve(action: string): Promise<Action>;
+  /** The action, once it is a card or is over. */
+  settled(action: string): Promise<Action>;
   /** Runs `start`, and follows the turn that it sets off to its end. */
   follow(session: string, start: () => Promise<unknown>): Promise<Turn>;
 }

@@ -37,13 +37,13 @@ function readable<Value>(what: string, read: () => Value): Value {
   }
 }
 
-export function readManifest(folder: string) {
+function readManifest(folder: string) {
   const bytes = readable('the manifest', () => fs.readFileSync(path.join(folder, MANIFEST)));
   const lines = bytes.toString().matchAll(/^([0-9a-f]{64}) {2}(.+)$/gm);
   return { bytes, hashes: new Map([...lines].map(([, hash = '', name = '']) => [name, hash])) };
 }
 
-export function checkSignature(folder: string, manifest: Buffer, keyFile: string): ReleaseCheck {
+function checkSignature(folder: string, manifest: Buffer, keyFile: string): ReleaseCheck {
   const key = readable(`the key ${keyFile}`, () => createPublicKey(fs.readFileSync(keyFile)));
   const file = path.join(folder, SIGNATURE);
   if (!fs.existsSync(file)) return { name: SIGNATURE, ok: false, detail: 'the file is missing' };
@@ -78,4 +78,17 @@ export async function checkRelease(folder: string, keyFile: string): Promise<Rel
     return [signature, { name: folder, ok: false, detail: 'nothing to check' }];
   const files = await Promise.all(names.map((name) => checkFile(folder, name, hashes.get(name))));
   return [signature, ...files];
+}
+
+/** An installation holds every file of its own manifest, and no other. */
+export async function checkInstalled(folder: string, keyFile?: string) {
+  const { bytes, hashes } = readManifest(folder);
+  const checks = keyFile === undefined ? [] : [checkSignature(folder, bytes, keyFile)];
+  const present = new Set(filesUnder(folder));
+  for (const name of new Set([...hashes.keys(), ...present])) {
+    if (name === MANIFEST || name === SIGNATURE) continue;
+    if (present.has(name)) checks.push(await checkFile(folder, name, hashes.get(name)));
+    else checks.push({ name, ok: false, detail: 'the file is missing' });
+  }
+  return { manifest: bytes, files: hashes.size, checks };
 }

@@ -1,4 +1,5 @@
 import { CircleCheck, CircleX } from 'lucide-react';
+import { outcomeOf } from '../../gateway/contract/acceptance.ts';
 import {
   exposureFacts,
   omittedNote,
@@ -12,6 +13,7 @@ import { Callout } from '../components/callout.tsx';
 import { Exact } from '../components/exact.tsx';
 import { Facts } from '../components/facts.tsx';
 import { Tabs } from '../components/tabs.tsx';
+import { Findings } from '../doctor/findings.tsx';
 import { RecordButton } from './record-button.tsx';
 import { Timeline } from './timeline.tsx';
 
@@ -45,6 +47,17 @@ function ExactFacts({ facts }: { facts: Fact[] }) {
 /** What a file says is shown only once it is verified. */
 function VerifiedContents({ report }: { report: Report }) {
   const { session, exposure = session, timeline = [], users = {}, checks } = report;
+  if (report.acceptance) {
+    const tabs = [
+      {
+        id: 'findings',
+        label: 'What the doctor found',
+        content: <Findings acceptance={report.acceptance} />,
+      },
+      { id: 'checks', label: 'Checks', content: <Checks checks={checks} /> },
+    ];
+    return <Tabs label="Report" tabs={tabs} />;
+  }
   const facts = [
     ...(session ? sessionFacts(session) : []),
     ...(exposure ? exposureFacts(exposure) : []),
@@ -81,11 +94,12 @@ export function ReportView({ report, onAcceptFork }: { report: Report; onAcceptF
   ) : (
     <RecordButton report={report} />
   );
+  const machineFailed = report.acceptance && outcomeOf(report.acceptance) === 'failed';
   const failedTone = waitsOnFork ? 'waiting' : 'failed';
   return (
     <div className="stack verify-report">
       <Callout
-        tone={verified ? 'good' : failedTone}
+        tone={verified && !machineFailed ? 'good' : failedTone}
         title={verified ? 'Verified.' : 'Not verified.'}
         action={action}
       >

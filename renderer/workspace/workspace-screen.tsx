@@ -5,6 +5,7 @@ import { Screen, Section } from '../components/screen.tsx';
 import { Loaded } from '../components/states.tsx';
 import { TaskButton } from '../components/task-button.tsx';
 import { showDone } from '../components/toasts.tsx';
+import { DoctorSection } from '../doctor/doctor-section.tsx';
 import { request } from '../gateway/bridge.ts';
 import { call } from '../gateway/call.ts';
 import { pickPath } from '../gateway/files.ts';
@@ -54,6 +55,7 @@ export function WorkspaceScreen() {
           <TaskButton task={() => request('signOut', {})}>Sign out to restore</TaskButton>
         </div>
       </Section>
+      <DoctorSection />
       <Section title="Retention">
         <Loaded query={policy}>
           {({ policy }) => (

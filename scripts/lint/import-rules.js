@@ -29,7 +29,7 @@ const MAY_IMPORT = {
   analysis: ['kernel'],
   app: BELOW_APP,
   transports: ['app', 'verifier', 'diagnostics'],
-  diagnostics: ['app'],
+  diagnostics: ['app', 'verifier'],
   models: [],
   electron: ['app', 'transports'],
   renderer: ['verifier'],
@@ -52,7 +52,7 @@ const PACKAGE_HOMES = {
 /** The only files that may open a socket. Each keeps to loopback or to a local socket. */
 const NETWORK_FILES = [
   'gateway/connectors/services/send-request.ts',
-  'gateway/guard/network-guard.ts',
+  'gateway/guard/',
   'gateway/transports/attach/',
   'gateway/transports/http/client.ts',
   'gateway/transports/http/listener.ts',

@@ -35,6 +35,13 @@ export async function makeDeb(root: string, target: string): Promise<void> {
     beside('sallyport.svg'),
     place('usr/share/icons/hicolor/scalable/apps/sallyport.svg'),
   );
+  fs.copyFileSync(beside('apparmor-profile'), place('usr/share/sallyport/apparmor-profile'));
+  for (const script of ['postinst', 'postrm']) {
+    fs.copyFileSync(beside(script), place(`DEBIAN/${script}`));
+    fs.chmodSync(place(`DEBIAN/${script}`), 0o755);
+  }
+  // A copy has the checkout's mode, which may let nobody else read it.
+  await runStep('chmod', ['-R', 'go-w,a+rX', path.join(root, 'usr')]);
   // With this helper, Chromium's sandbox works even where users may not make namespaces.
   fs.chmodSync(place('opt/sallyport/chrome-sandbox'), 0o4755);
   await runStep('dpkg-deb', ['--root-owner-group', '-Zgzip', '-z6', '--build', root, target]);

@@ -25,15 +25,30 @@ async function runtimes({ folder, version }: ElectronRuntime): Promise<Component
   ];
 }
 
+interface Options {
+  electron: ElectronRuntime;
+  gpu?: string;
+  /** The name of the model that is included. */
+  model?: string;
+  key?: KeyObject;
+}
+
 /** Turns electron-builder's folder, which this uses up, into the files of a release. */
 export async function makeLinuxRelease(
   unpacked: string,
   release: string,
-  { electron, gpu, key }: { electron: ElectronRuntime; gpu?: string; key?: KeyObject },
+  { electron, gpu, model, key }: Options,
 ): Promise<void> {
   const { name, version } = packageJson;
   const components = [...(await runtimes(electron)), ...componentsIn(`${unpacked}/resources/app`)];
-  const about = { name, version, gpu, electron: electron.version, testBuild: !electron.official };
+  const about = {
+    name,
+    version,
+    gpu,
+    model,
+    electron: electron.version,
+    testBuild: !electron.official,
+  };
   const notes = {
     'release.json': JSON.stringify(about, null, 2),
     'sbom.cdx.json': JSON.stringify(billOfMaterials(components), null, 2),
@@ -51,7 +66,7 @@ export async function makeLinuxRelease(
   fs.renameSync(unpacked, path.join(root, 'opt', name));
   // Whatever the builder's umask, every user must be able to run it, and only its owner change it.
   await runStep('chmod', ['-R', 'u+w,go-w,a+rX', root]);
-  const parts = [name, version, 'linux', process.arch, gpu].filter(Boolean);
+  const parts = [name, version, 'linux', process.arch, gpu, model && 'with-model'].filter(Boolean);
   const stem = path.join(release, parts.join('-'));
   await runStep('tar', [
     '--owner=0',

@@ -23,8 +23,8 @@ export async function run(args: string[]): Promise<void> {
   const usersPath = (file: string) => path.resolve(process.env.INIT_CWD ?? '', file);
   if (gpu && gpu !== 'cuda' && gpu !== 'vulkan') throw new Error('--gpu is cuda or vulkan.');
   const signingKey = key === undefined ? undefined : publisherKey(usersPath(key));
-  const parts = model === undefined ? [] : (await findModelFile(usersPath(model))).parts;
-  const extraResources = parts.map((part) => ({
+  const included = model === undefined ? undefined : await findModelFile(usersPath(model));
+  const extraResources = (included?.parts ?? []).map((part) => ({
     from: fs.realpathSync(part),
     to: `models/${path.basename(part)}`,
   }));
@@ -53,7 +53,12 @@ export async function run(args: string[]): Promise<void> {
   const unpacked = process.arch === 'x64' ? 'linux-unpacked' : `linux-${process.arch}-unpacked`;
   if (dir) return signRelease(path.join(dist, unpacked), signingKey);
   const release = path.join(dist, 'release');
-  await makeLinuxRelease(path.join(dist, unpacked), release, { electron, gpu, key: signingKey });
+  await makeLinuxRelease(path.join(dist, unpacked), release, {
+    electron,
+    gpu,
+    model: included?.name,
+    key: signingKey,
+  });
   fs.copyFileSync(
     path.join(OUT, 'renderer', OFFLINE_VERIFIER),
     path.join(release, OFFLINE_VERIFIER),

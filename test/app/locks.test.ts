@@ -24,7 +24,7 @@ function lockFile(text) {
 async function workspaceWith(options = {}) {
   const workspace = await openTestWorkspace({ locks: {}, ...options });
   onTestFinished(() => workspace.close());
-  return shop;
+  return workspace;
 }
 
 const refusal = (work) => work.then(() => 'It ran.').catch(({ message }) => message);

@@ -1,3 +1,5 @@
+import type { Acceptance } from '../../contract/acceptance.ts';
+import { findingRows, machineFacts } from '../../formats/describe-acceptance.ts';
 import type { Report } from '../../verifier/report.ts';
 import {
   exposureFacts,
@@ -13,6 +15,11 @@ function section(title: string, rows: string[][]): string[] {
   return rows.length > 0 ? [`${title}\n${indent(lines)}`] : [];
 }
 
+export function acceptanceText(acceptance: Acceptance): string {
+  const findings = section('What the doctor found', findingRows(acceptance));
+  return [...section('The machine', machineFacts(acceptance)), ...findings].join('\n\n');
+}
+
 /** A verification report for the terminal. */
 export function reportText(report: Report, { timeline = false } = {}): string {
   const { verified, checks } = report;
@@ -23,6 +30,7 @@ export function reportText(report: Report, { timeline = false } = {}): string {
   );
   return [
     checkLines.join('\n'),
+    ...(verified && report.acceptance ? [acceptanceText(report.acceptance)] : []),
     ...section('Session', session ? sessionFacts(session) : []),
     ...section('What agents saw and did', exposure ? exposureFacts(exposure) : []),
     ...section(

@@ -13,19 +13,13 @@ import { followTurn } from './turn.ts';
 
 type Options = Pick<GatewayOptions, 'modelEntry'> & { show?: (event: DrawerEvent) => void };
 
-/** Makes a workspace in `home`, with one model and the agent on, and signs its admin in. */
-export async function openScratchPerson(
+/** Opens the workspace in `home`, for this process alone, and signs its admin in. */
+export async function signInPerson(
   home: string,
-  modelFile: string,
-  { show, modelEntry }: Options = {},
+  admin: { name: string; passphrase: string },
+  { show, ...options }: GatewayOptions & Pick<Options, 'show'>,
 ) {
-  const admin = { name: 'Evaluation', passphrase: randomBytes(16).toString('hex') };
-  const options = scratchOptions();
-  await createWorkspace(home, { admin, preset: 'solo' }, options);
-  const signedIn = await signIn(
-    await connect(home, { share: false, ...options, modelEntry }),
-    admin,
-  );
+  const signedIn = await signIn(await connect(home, { share: false, ...options }), admin);
   const { client, connection, token } = signedIn;
 
   const person: Person = {
@@ -36,8 +30,22 @@ export async function openScratchPerson(
       ) as ResultOf<Name>;
     },
     approve: async (id) => approve(client, await connection.action(token, id)),
+    settled: async (id) => runToRest(client, await connection.action(token, id)),
     follow: (session, start) => followTurn(signedIn, session, { start, show }),
   };
+  return { person, connection };
+}
+
+/** Makes a workspace in `home`, with one model and the agent on, and signs its admin in. */
+export async function openScratchPerson(
+  home: string,
+  modelFile: string,
+  { show, modelEntry }: Options = {},
+) {
+  const admin = { name: 'Evaluation', passphrase: randomBytes(16).toString('hex') };
+  const options = scratchOptions();
+  await createWorkspace(home, { admin, preset: 'solo' }, options);
+  const { person, connection } = await signInPerson(home, admin, { ...options, modelEntry, show });
   try {
     await person.run('model.add', { path: modelFile });
     await person.run('agent.enable', {});
