@@ -6,6 +6,7 @@ import { effectsInWords } from '../formats/tool-operations.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 import { suspendedMessage } from '../kernel/policy/rights.ts';
 import type { Registry } from './registry.ts';
+import { ServerError } from './requests.ts';
 import type { Servers } from './servers.ts';
 import {
   isService,
@@ -14,6 +15,9 @@ import {
   type ServiceCaller,
 } from './services/service-caller.ts';
 import { contentOf, toolAnswer, toolError } from './tool-output.ts';
+
+/** JSON-RPC's "method not found" and "invalid params": the server says that it never ran the tool. */
+const NEVER_RAN: unknown[] = [-32601, -32602];
 
 const isUnanswered = (error: unknown): error is SallyportError =>
   error instanceof SallyportError && error.code === 'outcome_unknown';
@@ -46,11 +50,13 @@ export function createConnectorActuator(
     const decided = entryOf(step);
     const connector = registry.required(decided.connector);
     if (isService(connector)) {
+      await sender.recorded;
       servers.checkMayRun(connector);
       checkIsStillAllowed(sender);
       return services.call(connector, routedRequest(connector, decided.tool, step.input), sender);
     }
-    const { client, kill } = await servers.open(connector);
+    const { ask, kill } = await servers.open(connector);
+    await sender.recorded;
     // Starting it took time, and reading its list may have suspended this tool.
     servers.checkMayRun(connector);
     if (entryOf(step).pin !== decided.pin) throw new SallyportError('stale', 'The tool changed.');
@@ -60,20 +66,14 @@ export function createConnectorActuator(
     const { timeoutSeconds } = connector.launch;
     const _meta = idempotencyKey ? { 'sallyport/idempotencyKey': idempotencyKey } : undefined;
     const params = { name: decided.tool, arguments: step.input, _meta };
-    const options = { signal, timeout: timeoutSeconds * 1000 };
+    const patience = { signal, timeoutMs: timeoutSeconds * 1000 };
     let answer;
     try {
-      answer = await client.request({ method: 'tools/call', params }, toolAnswer, options);
+      answer = toolAnswer.parse(await ask('tools/call', params, patience));
     } catch (error) {
-      const { ProtocolError, ProtocolErrorCode } = await import('@modelcontextprotocol/client');
-      // With these a server says that it never ran the tool.
-      const refusals: number[] = [
-        ProtocolErrorCode.InvalidParams,
-        ProtocolErrorCode.MethodNotFound,
-      ];
       if (
-        error instanceof ProtocolError &&
-        (decided.kind === 'read' || refusals.includes(error.code))
+        error instanceof ServerError &&
+        (decided.kind === 'read' || NEVER_RAN.includes(error.code))
       ) {
         throw toolError(error.message);
       }

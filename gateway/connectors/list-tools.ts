@@ -1,4 +1,3 @@
-import type { Client } from '@modelcontextprotocol/client';
 import { z } from 'zod';
 import { parseInput, SallyportError, toErrorBody } from '../contract/errors.ts';
 import { jsonObject } from '../contract/json.ts';
@@ -8,6 +7,7 @@ import { closedSchema } from '../formats/closed-schema.ts';
 import { digestOf } from '../formats/digest.ts';
 import { schemaOf } from '../formats/input-shapes.ts';
 import { inputOf, toolOperationName } from '../formats/tool-operations.ts';
+import type { Ask } from './requests.ts';
 
 /** Each tool is checked by itself, so that a bad one does not hide the good ones. */
 const page = z.object({ tools: z.array(z.unknown()), nextCursor: z.string().nullish() });
@@ -30,50 +30,41 @@ function checkSize(value: unknown): void {
   throw new SallyportError('too_large', `Its definition is over ${most} bytes.`);
 }
 
-function advertised(raw: unknown, knownPins: ReadonlySet<string>): AdvertisedTool {
+function advertised(raw: unknown): AdvertisedTool {
   const { name, description, inputSchema, annotations } = parseInput(tool, raw, 'It');
   const definition = { name, description: description ?? '', inputSchema };
   checkSize(definition);
   const pin = digestOf(definition);
-  if (!knownPins.has(pin)) {
-    checkSize({ ...definition, inputSchema: closedSchema(inputSchema) });
-    // The catalog's pins need this, and it throws on a schema that makes no sense.
-    digestOf(schemaOf(inputOf(definition)));
-  }
+  checkSize({ ...definition, inputSchema: closedSchema(inputSchema) });
+  // The catalog's pins need this, and it throws on a schema that makes no sense.
+  digestOf(schemaOf(inputOf(definition)));
   return { definition, pin, hints: HINTS.filter((hint) => annotations[hint] === true) };
 }
 
-async function allPages(client: Client, timeoutMs: number, problems: string[]) {
+async function allPages(ask: Ask, timeoutMs: number) {
   const deadlineMs = performance.now() + timeoutMs;
   let listed: unknown[] = [];
   const cursors = new Set<string>();
   for (let cursor: string | undefined; ;) {
     const params = cursor === undefined ? {} : { cursor };
-    const options = { timeout: Math.max(deadlineMs - performance.now(), 1) };
-    const answer = await client.request({ method: 'tools/list', params }, page, options);
+    const patience = { timeoutMs: Math.max(deadlineMs - performance.now(), 1) };
+    const answer = page.parse(await ask('tools/list', params, patience));
     listed = listed.concat(answer.tools);
     cursor = answer.nextCursor ?? undefined;
     const isFull = listed.length > CONNECTOR_LIMITS.advertisedTools;
-    if (cursor === undefined && !isFull) return listed;
+    if (cursor === undefined && !isFull) return { listed, isCut: false };
     if (!cursor || isFull || cursors.has(cursor) || cursors.size >= CONNECTOR_LIMITS.listPages) {
-      if (cursor !== '')
-        problems.push('Its list repeats or is too long, so the rest was not read.');
-      return listed.slice(0, CONNECTOR_LIMITS.advertisedTools);
+      return { listed: listed.slice(0, CONNECTOR_LIMITS.advertisedTools), isCut: cursor !== '' };
     }
     cursors.add(cursor);
   }
 }
 
-/** `knownPins` are of definitions whose schemas have already been found usable. */
-export async function listTools(
-  client: Client,
-  timeoutMs: number,
-  knownPins: ReadonlySet<string>,
-): Promise<Listing> {
-  const problems: string[] = [];
-  const found = (await allPages(client, timeoutMs, problems)).flatMap((raw, index) => {
+function listingOf({ listed, isCut }: Awaited<ReturnType<typeof allPages>>): Listing {
+  const problems = isCut ? ['Its list repeats or is too long, so the rest was not read.'] : [];
+  const found = listed.flatMap((raw, index) => {
     try {
-      return advertised(raw, knownPins);
+      return advertised(raw);
     } catch (error) {
       const name = named.safeParse(raw).data?.name ?? `Tool ${index + 1}`;
       problems.push(`${name} cannot be used. ${toErrorBody(error).message}`);
@@ -87,4 +78,15 @@ export async function listTools(
     return [];
   });
   return { tools, problems };
+}
+
+/** For one server. Its list is always read, but is checked again only when a byte of it differs. */
+export function toolLister(timeoutMs: number): (ask: Ask) => Promise<Listing> {
+  let last: { text: string; listing: Listing } | undefined;
+  return async (ask) => {
+    const pages = await allPages(ask, timeoutMs);
+    const text = JSON.stringify(pages);
+    if (last?.text !== text) last = { text, listing: listingOf(pages) };
+    return last.listing;
+  };
 }

@@ -1,8 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ReadBuffer, serializeMessage, type Transport } from '@modelcontextprotocol/client';
+import { parseJSONRPCMessage, type Transport } from '@modelcontextprotocol/client';
+import split from 'split2';
 import { CONNECTOR_LIMITS } from '../contract/limits.ts';
+import { createRequests } from './requests.ts';
 import type { Sandbox } from './sandbox.ts';
 
 export type Command = Awaited<ReturnType<Sandbox['commandFor']>>;
@@ -18,40 +20,37 @@ export function spawnTransport({ command, args, env }: Command) {
   const child = spawn(command, args, { env });
   const spawned = once(child, 'spawn');
   const ended = new Promise<void>((resolve) => child.on('close', () => resolve()));
-  const incoming = new ReadBuffer({ maxBufferSize: CONNECTOR_LIMITS.messageBytes });
+  const requests = createRequests(write);
   const setUp = Promise.withResolvers<void>();
   void sleep(SET_UP_MS).then(setUp.resolve);
 
-  function deliver(): void {
-    for (;;) {
-      try {
-        const message = incoming.readMessage();
-        if (!message) return;
-        transport.onmessage?.(message);
-      } catch {
-        // A line that is no message is passed over.
-      }
+  function write(message: object): void {
+    const line = `${JSON.stringify(message)}\n`;
+    child.stdin.cork();
+    child.stdin.write(line);
+    process.nextTick(() => child.stdin.uncork());
+  }
+
+  function deliver(line: string): undefined {
+    try {
+      const message: unknown = JSON.parse(line);
+      if (!requests.take(message)) transport.onmessage?.(parseJSONRPCMessage(message));
+    } catch {
+      // A line that is no message is passed over.
     }
   }
 
   const transport: Transport = {
     async start() {
-      child.stdout.on('data', (chunk: Buffer) => {
-        try {
-          incoming.append(chunk);
-          deliver();
-        } catch {
-          void transport.close();
-        }
+      const lines = split('\n', deliver, { maxLength: CONNECTOR_LIMITS.messageBytes });
+      child.stdout.pipe(lines).on('error', () => {
+        // The child is not over until its pipes have been drained.
+        child.stdout.resume();
+        void transport.close();
       });
       await spawned;
     },
-    send(message) {
-      child.stdin.cork();
-      child.stdin.write(serializeMessage(message));
-      process.nextTick(() => child.stdin.uncork());
-      return Promise.resolve();
-    },
+    send: (message) => Promise.resolve(write(message)),
     async close() {
       await setUp.promise;
       child.kill('SIGKILL');
@@ -60,6 +59,9 @@ export function spawnTransport({ command, args, env }: Command) {
   };
   // A broken pipe or a failed start ends in `close`, which fails every request that waits.
   for (const emitter of [child, child.stdin, child.stdout]) emitter.on('error', () => {});
-  child.on('close', () => transport.onclose?.());
-  return { transport, stderr: child.stderr, ended, markSetUp: setUp.resolve };
+  child.on('close', () => {
+    requests.end();
+    transport.onclose?.();
+  });
+  return { transport, ask: requests.ask, stderr: child.stderr, ended, markSetUp: setUp.resolve };
 }

@@ -2,7 +2,7 @@ import { SallyportError } from '../contract/errors.ts';
 import type { EventDraft } from '../contract/event.ts';
 import type { Caller } from '../contract/handlers.ts';
 import { CONNECTOR_LIMITS } from '../contract/limits.ts';
-import type { Connector, ReviewedTool } from '../contract/operations/connectors.ts';
+import type { Connector, ReviewedTool, ToolDefinition } from '../contract/operations/connectors.ts';
 import { digestOf } from '../formats/digest.ts';
 import { toolOperationName } from '../formats/tool-operations.ts';
 import type { Kernel } from '../kernel/kernel.ts';
@@ -106,12 +106,21 @@ export function createRegistry({ ledger, log, catalog, connectorSecrets }: Kerne
     removeNow: (one: Connector, who: By) => insist(one.id, () => undefined, removal(one, who)),
     withdraw: ({ id, name }: Connector, { definition }: ReviewedTool, who: By) =>
       insist(id, (now) => withTool(now, definition.name), {
-        event: { type: 'tool.withdrawn', pin: digestOf(definition) },
+        event: { type: 'tool.withdrawn', pin: pinOf(definition) },
         ...who,
         names: { operation: toolOperationName(name, definition.name) },
       }),
     insist,
   };
+}
+
+/** Kept, since each call compares them all with the server's list. */
+const pins = new WeakMap<ToolDefinition, string>();
+
+export function pinOf(definition: ToolDefinition): string {
+  const pin = pins.get(definition) ?? digestOf(definition);
+  pins.set(definition, pin);
+  return pin;
 }
 
 export function toolNamed({ tools }: Connector, name: string): ReviewedTool | undefined {

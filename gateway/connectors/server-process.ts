@@ -3,12 +3,13 @@ import packageJson from '../../package.json' with { type: 'json' };
 import { SallyportError } from '../contract/errors.ts';
 import { CONNECTOR_LIMITS } from '../contract/limits.ts';
 import { spawnTransport, type Command } from './pipe-transport.ts';
+import type { Ask } from './requests.ts';
 
 export type ServerProcess = ReturnType<typeof startServer>;
 
 /** The client declares no capability, so a server cannot ask it for a model, a person or roots. */
 export function startServer(command: Command, onListChanged: () => void) {
-  const { transport, stderr, ended, markSetUp } = spawnTransport(command);
+  const { transport, ask, stderr, ended, markSetUp } = spawnTransport(command);
   const { name, version } = packageJson;
   const client = new Client({ name, version }, { versionNegotiation: { mode: 'legacy' } });
   let isStarting = true;
@@ -20,12 +21,12 @@ export function startServer(command: Command, onListChanged: () => void) {
   });
   client.setNotificationHandler('notifications/tools/list_changed', onListChanged);
 
-  async function connect(): Promise<Client> {
+  async function connect(): Promise<Ask> {
     try {
       await client.connect(transport, { timeout: CONNECTOR_LIMITS.startMs });
       markSetUp();
       isStarting = false;
-      return client;
+      return ask;
     } catch {
       await transport.close();
       const message = 'The connector did not start. An admin can see why with connector.inspect.';
@@ -34,7 +35,7 @@ export function startServer(command: Command, onListChanged: () => void) {
   }
 
   return {
-    client: connect(),
+    connected: connect(),
     ended,
     /** Settles once everything in its sandbox has let go of its pipes. */
     kill: () => transport.close(),

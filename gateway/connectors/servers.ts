@@ -4,13 +4,12 @@ import { CONNECTOR_LIMITS } from '../contract/limits.ts';
 import { checkUnlocked } from '../contract/locks.ts';
 import { SYSTEM_ACTOR } from '../contract/names.ts';
 import type { Connector } from '../contract/operations/connectors.ts';
-import { digestOf } from '../formats/digest.ts';
 import { toolOperationName } from '../formats/tool-operations.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 import { STOPPED_MESSAGE } from '../kernel/policy/decide.ts';
 import type { Installed } from './extensions/installed.ts';
-import { listTools, type Listing } from './list-tools.ts';
-import { toolNamed, withTool, type Registry } from './registry.ts';
+import { toolLister, type Listing } from './list-tools.ts';
+import { pinOf, toolNamed, withTool, type Registry } from './registry.ts';
 import type { Sandbox } from './sandbox.ts';
 import type { ServerProcess } from './server-process.ts';
 import { shareRuns } from './share-runs.ts';
@@ -87,10 +86,11 @@ export function createServers(
       isLooking = false;
     }
     const started = run(() => void lookAgain());
+    const listTools = toolLister(connector.launch.timeoutSeconds * 1000);
     const forget = () => current.get(connector.id) === server && current.delete(connector.id);
     const server: Running = {
       ...started,
-      list: shareRuns(() => listOf(connector, server)),
+      list: shareRuns(() => listOf(connector, server, listTools)),
       kill() {
         forget();
         return started.kill();
@@ -105,7 +105,7 @@ export function createServers(
   function suspendChanged(connector: Connector, { tools }: Listing) {
     return connector.tools.flatMap((reviewed) => {
       const { name } = reviewed.definition;
-      const pin = digestOf(reviewed.definition);
+      const pin = pinOf(reviewed.definition);
       const found = tools.find(({ definition }) => definition.name === name);
       if (reviewed.suspended || found?.pin === pin) return [];
       const suspended = definitionDiff(reviewed.definition, found?.definition);
@@ -122,14 +122,15 @@ export function createServers(
   }
 
   /** Reads the server's list, and suspends each reviewed tool that is not in it as it was pinned. */
-  async function listOf(connector: Connector, server: ServerProcess): Promise<Listing> {
-    const client = await server.client;
-    const timeout = connector.launch.timeoutSeconds * 1000;
-    const reviewed = registry.find(connector.name)?.tools ?? [];
-    const pins = new Set(reviewed.map(({ definition }) => digestOf(definition)));
+  async function listOf(
+    connector: Connector,
+    server: ServerProcess,
+    listTools: ReturnType<typeof toolLister>,
+  ): Promise<Listing> {
+    const ask = await server.connected;
     let listing;
     try {
-      listing = await listTools(client, timeout, pins);
+      listing = await listTools(ask);
     } catch {
       await server.kill();
       const message = `The connector "${connector.name}" did not list its tools.`;
@@ -146,7 +147,7 @@ export function createServers(
     async open(connector: Connector) {
       const server = await serverOf(connector);
       const listing = await server.list();
-      return { ...listing, client: await server.client, kill: server.kill };
+      return { ...listing, ask: await server.connected, kill: server.kill };
     },
     checkMayRun,
     kill: async ({ id }: Connector) => current.get(id)?.kill(),

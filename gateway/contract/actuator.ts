@@ -16,6 +16,8 @@ export interface ActuatorCall {
   owner?: string;
   /** For an outside tool, which may be slow to start or be sent twice: ask just before sending. */
   isStillAllowed?: () => boolean;
+  /** For an outside read: settles once the call is on record. Until then it is not allowed. */
+  recorded?: Promise<unknown>;
   reason?: string;
   view: View;
   nowMs: number;

@@ -91,6 +91,16 @@ test('on a full disk each revocation acts at once, and is recorded when there is
   await verifiedLog(workspace);
 });
 
+test('a read that cannot be recorded is not sent', async () => {
+  const workspace = await openWorkshop();
+  const odd = await addUnruly(workspace, { get: { tier: 1 } });
+  const mend = DISKS.full(workspace.kernel.ledger.db);
+  await expectRefusal(workspace.call('tool.odd.get', say), 'ledger_unavailable');
+  mend();
+  await workspace.run('tool.odd.get', { deed: 'say', text: 'later' });
+  expect(odd.calls().map((call) => call.arguments.text)).toEqual(['later']);
+});
+
 test('a rule that names a removed tool blocks nothing, and applies when the tool is back', async () => {
   const workspace = await openWorkshop();
   await addUnruly(workspace, { get: { tier: 1 } });

@@ -164,6 +164,48 @@ test('callers that share a key and a request id each get their own answer', asyn
   ]);
 });
 
+test.each(Object.keys(REVISIONS))(
+  "%s: a plain call is answered as the SDK's handler would",
+  async (revision) => {
+    const { key } = await newKey();
+    const _meta = REVISIONS[revision].pin && {
+      'io.modelcontextprotocol/protocolVersion': revision,
+      'io.modelcontextprotocol/clientCapabilities': {},
+    };
+    async function post(params) {
+      const headers = {
+        authorization: `Bearer ${key}`,
+        'content-type': 'application/json',
+        accept: 'application/json, text/event-stream',
+        'mcp-protocol-version': revision,
+        'mcp-method': 'tools/call',
+        'mcp-name': params.name,
+      };
+      const message = { jsonrpc: '2.0', id: 7, method: 'tools/call', params: { _meta, ...params } };
+      const body = JSON.stringify(message);
+      const response = await fetch(`${server.url}/mcp`, { method: 'POST', headers, body });
+      const answer = await response.text();
+      const alike = answer.slice(answer.indexOf('{')).replace(/("id\\?":\\?")[\w-]+/g, '$1');
+      return { isPlain: response.headers.has('x-content-type-options'), answer: JSON.parse(alike) };
+    }
+    for (const name of ['source_list', 'no_such_tool', STATUS_TOOL]) {
+      const plain = await post({ name, arguments: { kb } });
+      expect(plain).toMatchObject({
+        isPlain: true,
+        answer: { result: { isError: name !== 'source_list' } },
+      });
+      // A parameter that nobody knows sends it the long way.
+      expect(await post({ name, arguments: { kb }, more: 1 })).toEqual({
+        ...plain,
+        isPlain: false,
+      });
+    }
+    for (const wrong of [{ arguments: [] }, { arguments: null }, { _meta: 1 }]) {
+      expect((await post({ name: 'source_list', ...wrong })).answer).toHaveProperty('error.code');
+    }
+  },
+);
+
 test('stdio refuses the JSON that HTTP does, and passes all other text unchanged', async () => {
   const [input, output] = [new PassThrough(), new PassThrough()];
   const { transport, messages } = strictStdio(input, output);

@@ -26,7 +26,7 @@ export function createRetrieverPool(kernel: Kernel, installed: Installed, sandbo
       const confined = await sandbox.commandFor(launch, bundle.folder);
       const { startServer } = await import('../server-process.ts');
       const server = startServer(confined, () => undefined);
-      server.client.catch(() => undefined);
+      server.connected.catch(() => undefined);
       void server.ended.then(bundle.discard);
       return server;
     } catch (error) {

@@ -62,17 +62,18 @@ export function runRetriever(
     const server = await starting.catch((error: unknown) => {
       throw error instanceof SallyportError ? failed(error.message) : error;
     });
-    return server.client.catch(({ cause }: Error) => {
+    return server.connected.catch(({ cause }: Error) => {
       throw failed('It did not start.', cause);
     });
   }
 
   /** Once it has been given anything, its own words are never passed on, even in an error. */
   async function call(name: 'index' | 'search', input: Record<string, Json | undefined>) {
-    const client = await connected();
-    const request = { method: 'tools/call', params: { name, arguments: input } };
-    const options = { timeout: timeoutSeconds * 1000 };
-    const answer = await client.request(request, toolAnswer, options).catch(() => undefined);
+    const ask = await connected();
+    const patience = { timeoutMs: timeoutSeconds * 1000 };
+    const answer = await ask('tools/call', { name, arguments: input }, patience)
+      .then((result) => toolAnswer.parse(result))
+      .catch(() => undefined);
     if (answer && !answer.isError && !isEnded) return answer.structuredContent;
     throw failed(`Its ${name} tool failed, or took over ${timeoutSeconds} s.`);
   }

@@ -13,15 +13,25 @@ export async function runOutsideRead(core: Core, request: Request): Promise<Acti
   const { identity, resolved, decision, repeatable } = request;
   const { session } = identity;
   const record = newRecord(core, request, decision, 'executed');
-  await core.ledger.commit(() => logCall(core, request, decision));
-  try {
-    const asker = await actuatorCall(core, record, identity.user, session !== undefined);
-    asker.isStillAllowed = () => isStillAllowed(core, { ...record, frozen: resolved.frozen });
-    record.result = (await core.actuators.connector.read(resolved.frozen.call, asker)).result;
-  } catch (error) {
-    record.status = 'failed';
-    record.error = toErrorBody(error);
+  let isRecorded = false;
+  const recorded = core.ledger
+    .commit(() => logCall(core, request, decision))
+    .then(() => (isRecorded = true));
+
+  // The server's list is read while the disk is written.
+  async function send(): Promise<void> {
+    try {
+      const asker = await actuatorCall(core, record, identity.user, session !== undefined);
+      asker.recorded = recorded;
+      asker.isStillAllowed = () =>
+        isRecorded && isStillAllowed(core, { ...record, frozen: resolved.frozen });
+      record.result = (await core.actuators.connector.read(resolved.frozen.call, asker)).result;
+    } catch (error) {
+      record.status = 'failed';
+      record.error = toErrorBody(error);
+    }
   }
+  await Promise.all([recorded, send()]);
 
   // A tool can take long, and its caller may have left a group meanwhile.
   const user = core.users.get(identity.user.id) ?? identity.user;
