@@ -3,28 +3,41 @@ import { FormDialog } from '../components/dialog.tsx';
 import { TextField } from '../components/fields.tsx';
 import { LinesField } from '../components/lines-field.tsx';
 import { propose } from '../gateway/propose.ts';
+import { TimeoutField, USUAL_TIMEOUT_SECONDS } from './timeout-field.tsx';
 
 export function AddConnectorDialog({ onClose }: { onClose: () => void }) {
   const [name, setName] = useState('');
   const [typed, setTyped] = useState('');
   const [readable, setReadable] = useState<string[]>([]);
   const [writable, setWritable] = useState<string[]>([]);
+  const [timeoutSeconds, setTimeoutSeconds] = useState(USUAL_TIMEOUT_SECONDS);
   const lines = typed.split('\n').map((line) => line.trim());
-  const input = { connector: name.trim(), command: lines.filter(Boolean), readable, writable };
+  const input = {
+    connector: name.trim(),
+    command: lines.filter(Boolean),
+    readable,
+    writable,
+    timeoutSeconds,
+  };
   return (
     <FormDialog
+      wide
       title="Add an MCP server"
       submitLabel="Review…"
       onSubmit={() => propose('connector.add', input)}
       onClose={onClose}
     >
-      <TextField
-        label="Name"
-        description="Small letters, digits and hyphens."
-        isRequired
-        value={name}
-        onChange={setName}
-      />
+      <div className="columns">
+        <TextField
+          label="Name"
+          description="Small letters, digits and hyphens."
+          isRequired
+          autoFocus
+          value={name}
+          onChange={setName}
+        />
+        <TimeoutField value={timeoutSeconds} onChange={setTimeoutSeconds} />
+      </div>
       <TextField
         label="Command"
         description="The program, and then each argument on a line of its own."

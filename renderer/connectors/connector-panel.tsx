@@ -13,11 +13,13 @@ import { ToolRow } from './tool-row.tsx';
 const listed = (items: string[]) => items.length > 0 && <Exact>{items.join(', ')}</Exact>;
 
 function factsOf(launch: Connector['launch']) {
-  if ('port' in launch) return { Address: `127.0.0.1:${launch.port}` };
+  const waits = { 'Must answer in': `${launch.timeoutSeconds} s` };
+  if ('port' in launch) return { Address: `127.0.0.1:${launch.port}`, ...waits };
   return {
     Command: <Exact>{launch.command.join(' ')}</Exact>,
     'May read': listed(launch.readable),
     'May change': listed(launch.writable),
+    ...waits,
   };
 }
 

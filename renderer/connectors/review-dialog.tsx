@@ -7,16 +7,9 @@ import {
 import { FormDialog } from '../components/dialog.tsx';
 import { Exact } from '../components/exact.tsx';
 import { Facts } from '../components/facts.tsx';
-import { Checkbox, RadioGroup, TextField } from '../components/fields.tsx';
-import { LinesField } from '../components/lines-field.tsx';
 import { propose } from '../gateway/propose.ts';
 import { EffectsField } from './effects-field.tsx';
-
-const TIERS = [
-  { id: '3', label: 'Each call waits for approval', description: 'Tier 3.' },
-  { id: '2', label: 'It writes, with no approval', description: 'Tier 2.' },
-  { id: '1', label: 'It only reads', description: 'Tier 1. You vouch that it changes nothing.' },
-];
+import { OutputFields, TierField, WriteFields } from './terms-fields.tsx';
 
 interface Props {
   connector: string;
@@ -51,48 +44,10 @@ export function ReviewDialog({ connector, tool, earlier, onClose }: Props) {
         }}
       />
       <div className="columns">
-        <RadioGroup
-          label="What a call does"
-          options={TIERS}
-          value={String(terms.tier)}
-          onChange={(tier) =>
-            set({ tier: toolTerms.shape.tier.parse(Number(tier)), effects: undefined })
-          }
-        />
+        <TierField terms={terms} set={set} />
         <div className="stack">
-          <LinesField
-            label="Reader groups"
-            description="Who may call it and read its output. Empty means everyone."
-            initial={terms.readers}
-            onChange={(readers) => set({ readers })}
-          />
-          <Checkbox
-            label="Trust its output"
-            description="It will not taint a session."
-            isSelected={terms.trusted}
-            onChange={(trusted) => set({ trusted })}
-          />
-          {terms.tier > 1 && (
-            <>
-              <Checkbox
-                label="Safe to repeat"
-                description="An unanswered call is sent once more."
-                isSelected={terms.idempotent}
-                onChange={(idempotent) => set({ idempotent })}
-              />
-              <Checkbox
-                label="Can be taken back"
-                description="By a person, in the tool itself."
-                isSelected={terms.reversible}
-                onChange={(reversible) => set({ reversible })}
-              />
-              <TextField
-                label="Commit class"
-                value={terms.commitClass}
-                onChange={(commitClass) => set({ commitClass })}
-              />
-            </>
-          )}
+          <OutputFields terms={terms} set={set} />
+          {terms.tier > 1 && <WriteFields terms={terms} set={set} />}
         </div>
         <EffectsField terms={terms} onChange={(effects) => set({ effects })} />
       </div>

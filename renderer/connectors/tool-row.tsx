@@ -3,6 +3,7 @@ import type {
   AdvertisedTool,
   ReviewedTool,
   ToolDefinition,
+  ToolTerms,
 } from '../../gateway/contract/operations/connectors.ts';
 import { effectsInWords } from '../../gateway/formats/tool-operations.ts';
 import { Badge } from '../components/badge.tsx';
@@ -26,6 +27,16 @@ function Standing({ reviewed }: Pick<Props, 'reviewed'>) {
   return <Badge tone="good">Tier {reviewed.terms.tier}</Badge>;
 }
 
+function Terms(terms: ToolTerms) {
+  const { readers, trusted } = terms;
+  return (
+    <p className="muted small">
+      Effects: {effectsInWords(terms)}. For <Exact>{readers.join(', ') || 'everyone'}</Exact>.
+      {trusted && ' Its output is trusted.'}
+    </p>
+  );
+}
+
 export function ToolRow({ connector, definition, reviewed, advertised }: Props) {
   const [reviewing, setReviewing] = useState(false);
   const tool = definition.name;
@@ -45,7 +56,7 @@ export function ToolRow({ connector, definition, reviewed, advertised }: Props) 
       <p className="muted wrap">
         <Exact>{definition.description}</Exact>
       </p>
-      {reviewed && <p className="muted small">Effects: {effectsInWords(reviewed.terms)}.</p>}
+      {reviewed && <Terms {...reviewed.terms} />}
       {reviewed?.suspended && (
         <Table
           label={`How ${tool} changed`}

@@ -81,9 +81,11 @@ function Operand({
 /** Conditions on a call's input, all of which must hold. */
 export function Conditions({
   initial,
+  hint = 'An argument is named as in a card’s exact call.',
   onChange,
 }: {
   initial: Condition[];
+  hint?: string;
   onChange: (when: Condition[]) => void;
 }) {
   const [rows, setRows] = useState(() =>
@@ -130,9 +132,7 @@ export function Conditions({
         <Button icon={Plus} onPress={add}>
           Add a condition
         </Button>
-        <span className="field-description">
-          An argument is named as in a card’s exact call. * stands for each item of a list.
-        </span>
+        <span className="field-description">{hint} * stands for each item of a list.</span>
       </div>
     </div>
   );

@@ -102,6 +102,7 @@ test('a changed bundle, a swapped one and one that reaches outside itself are re
   expect((await workspace.approve(card)).error.code).toBe('stale');
   workspace.file('source/key.pem', privateKey);
   await expectRefusal(packExtension(source, privateKey), 'invalid_input', /signing key/);
+  await expectRefusal(packExtension(source, 'a public key'), 'invalid_input', /not a private key/);
 });
 
 test('an added rule denies, whatever effect it claims', () => {

@@ -110,15 +110,18 @@ test('no request passes under a lower tier than its first route gives it', async
     '/admin;x',
     '/a%2Fb',
     '/admin?x',
+    '/jobs/7%3Acancel',
     'admin',
   ]) {
     await refused('get', { path }, /normal form/);
   }
+  await refused('get', { path: '/tickets?open=1' }, /go in "query"/);
   const card = await workspace.call('tool.desk.other', { method: 'DELETE', path: '/x' });
   expect(card).toMatchObject({ status: 'awaiting_approval', commitClass: 'uncatalogued' });
   expect(seen).toEqual([]);
   await workspace.run('tool.desk.small', { path: '/refunds', body: '{"amount": 5}' });
-  expect((await workspace.call('tool.desk.get', { path: '/tickets/1' })).status).toBe('executed');
+  await workspace.run('tool.desk.get', { path: '/people/a@b:open' });
+  expect(seen.at(-1).url).toBe('/people/a@b:open');
 
   const unconfirmed = await desk({ getsOnlyRead: false, credential: '' });
   expect((await unconfirmed.workspace.call('tool.desk.get', { path: '/' })).status).toBe(

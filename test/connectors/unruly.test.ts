@@ -3,7 +3,7 @@ import { renameSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { expectRefusal } from '../kernel/expectations.ts';
-import { addUnruly, KB, offering, openWorkshop, review, tool } from './workshop.ts';
+import { addUnruly, KB, offering, openWorkshop, review, tool, UNRULY } from './workshop.ts';
 
 const say = { deed: 'say', text: 'hello' };
 const toolsOf = async (workspace) => (await workspace.run('connector.list')).connectors[0].tools;
@@ -54,6 +54,14 @@ test('a server that does not start says why, to the admin', async () => {
   await addUnruly(workspace, {}, { readable: [] });
   const { problems } = await workspace.run('connector.inspect', { connector: 'odd' });
   expect(problems).toEqual([expect.stringMatching(/did not start.*Cannot find module/s)]);
+
+  async function warnings(readable) {
+    const input = { connector: 'next', command: ['/usr/bin/env', 'node', UNRULY], readable };
+    return (await workspace.settled(await workspace.call('connector.add', input))).manifest
+      .warnings;
+  }
+  expect(await warnings([])).toContainEqual(expect.stringContaining(`not find ${UNRULY}`));
+  expect((await warnings([import.meta.dirname])).join()).not.toContain('not find');
 });
 
 test('pages, a cursor that repeats and bad tools leave the good ones', async () => {

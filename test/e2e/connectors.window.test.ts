@@ -16,8 +16,11 @@ test('an admin adds a server, reviews a tool, sees it suspended and installs an 
     Command: `node\n${UNRULY}\n${folder}`,
     'Folders it may read': path.dirname(UNRULY),
     'Folders it may change': folder,
+    'Seconds to wait for an answer': '90',
   });
+  await w.look('connector-add');
   await w.press('Review…');
+  await expect(w.card).toContainText(/Must answer in.*90 s/, SLOW);
   await w.approveCard();
 
   const row = w.page.getByRole('group', { name: 'get', exact: true });
@@ -80,10 +83,32 @@ test('an admin adds a server, reviews a tool, sees it suspended and installs an 
   await expect(extension).toContainText('Revoked');
 
   await w.press('Add an HTTP service…');
-  const Routes = '[{"name": "close", "method": "POST", "path": "/tickets/*/close"}]';
-  await w.fill({ Name: 'desk', 'Port on 127.0.0.1': '8099', Routes, 'JWT secret': 's'.repeat(32) });
+  await w.fill({ Name: 'desk', 'Port on 127.0.0.1': '8099', 'JWT secret': 's'.repeat(32) });
+  await w.fill({ 'Seconds to wait for an answer': '5' });
+  await w.press('Add a route…');
+  await w.fill({ Name: 'refund', Path: '/refunds' });
+  await w.press('Keep the route');
+  await w.press('Add a route…');
+  await w.fill({ Name: 'small', Path: '/refunds' });
+  await w.tick('It writes, with no approval');
+  await w.press('Add a condition');
+  await w.select('Test', 'is below');
+  await w.fill({ Argument: 'amount', Number: '50' });
+  await w.look('service-route');
+  await w.press('Keep the route');
+  await w.press('Move small up');
   await w.look('service');
   await w.press('Review…');
+  await expect(w.card).toContainText('Policy check', SLOW);
+  await w.look('service-card');
   await w.approveCard();
-  await expect(w.page.getByRole('group', { name: 'close' })).toContainText('Tier 3');
+  await expect(w.page.getByRole('group', { name: 'refund' })).toContainText('Tier 3');
+  await w.look('service-added');
+  expect((await workspace.run('connector.list')).connectors[0].launch).toMatchObject({
+    timeoutSeconds: 5,
+    routes: [
+      { name: 'small', tier: 2, when: [{ argument: 'amount', is: 'below', value: 50 }] },
+      { name: 'refund', tier: 3 },
+    ],
+  });
 });

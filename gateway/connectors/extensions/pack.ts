@@ -32,12 +32,22 @@ async function filesIn(folder: string, keyText: string): Promise<BundledFile[]> 
   return files;
 }
 
+function privateKeyIn(pem: string) {
+  try {
+    return createPrivateKey(pem);
+  } catch (cause) {
+    const message =
+      'That is not a private key with no passphrase, as `openssl genpkey -algorithm ed25519` makes.';
+    throw new SallyportError('invalid_input', message, { cause });
+  }
+}
+
 /** Signs a folder that holds an `extension.json`, with an Ed25519 private key in PEM form. */
 export async function packExtension(folder: string, keyPem: string) {
   try {
     const written = parseStrictJson(await readFile(path.join(folder, MANIFEST)), MANIFEST);
     const manifest = parseInput(extensionManifest, written, MANIFEST);
-    const key = createPrivateKey(keyPem);
+    const key = privateKeyIn(keyPem);
     const keyText = key.export({ format: 'der', type: 'pkcs8' }).toString('base64');
     const files = await filesIn(folder, keyText);
     const bundle = makeBundle(manifest, files, key);

@@ -8,7 +8,7 @@ import {
   type Service,
   type ToolTerms,
 } from '../../contract/operations/connectors.ts';
-import { describeCondition } from '../../formats/describe-rule.ts';
+import { describeRoute } from '../../formats/describe-route.ts';
 import { parseStrictJson } from '../../formats/strict-json.ts';
 import { compileConditions, fold } from '../../kernel/policy/conditions.ts';
 
@@ -30,11 +30,19 @@ function decoded(segment: string): string {
   }
 }
 
+/** RFC 3986 lets a path hold these as they are, and routers look for them so: `/jobs/7:cancel`. */
+const encoded = (segment: string) =>
+  encodeURIComponent(segment).replace(/%(?:24|26|2C|3A|3D|40)/g, decodeURIComponent);
+
 /** Only a path's one normal spelling is taken, so the card, the rules and the service all see it. */
 export function segmentsOf(path: string): string[] {
+  if (/[?#]/.test(path)) {
+    const message = 'The path is not in normal form. Use no ? or #; parameters go in "query".';
+    throw new SallyportError('invalid_input', message);
+  }
   const segments = path.replace(/\/$/, '').split('/').slice(1).map(decoded);
   const isClear = path.startsWith('/') && !segments.some((segment) => AMBIGUOUS.test(segment));
-  const normal = segments.map((segment) => `/${encodeURIComponent(segment)}`).join('');
+  const normal = segments.map((segment) => `/${encoded(segment)}`).join('');
   if (isClear && [normal, `${normal}/`].includes(path)) return segments;
   const advice = isClear
     ? `Write it as ${normal}.`
@@ -96,15 +104,10 @@ export function toolFor({ routes }: Service, request: ServiceRequest): string {
   }
 }
 
-export function describeRoute({ method, path, when = [] }: Route): string {
-  const conditions = when.map(describeCondition).join(' and ');
-  return `${method} ${path}${conditions && `, when the body's ${conditions}`}`;
-}
-
 function schemaFor(method?: Route['method']): JsonObject {
   const properties = {
     ...(!method && { method: { type: 'string', enum: httpMethod.options } }),
-    path: { type: 'string', maxLength: 2000 },
+    path: { type: 'string', maxLength: 2000, description: 'From the first /, with no query' },
     query: { type: 'object', additionalProperties: { type: 'string' } },
     ...(method !== 'GET' && { body: { type: 'string', description: 'JSON text, sent as it is' } }),
   };

@@ -3,7 +3,7 @@ import { SallyportError } from '../../contract/errors.ts';
 import type { WriteHandler } from '../../contract/handlers.ts';
 import type { connectorOperations } from '../../contract/operations/connectors.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
-import { added } from '../describe-launch.ts';
+import { added, timeoutLine } from '../describe-launch.ts';
 import { by, type Registry } from '../registry.ts';
 import { checkTerms, reviewEvent, warningsFor, type CheckCatalog } from '../review-handler.ts';
 import { termLines } from '../tool-diff.ts';
@@ -36,7 +36,11 @@ export function serviceHandler(
       });
       return {
         description: `Add the HTTP service ${name}, and put its routes in the catalog.`,
-        diff: [added('Address', `127.0.0.1:${launch.port}`), ...lines],
+        diff: [
+          added('Address', `127.0.0.1:${launch.port}`),
+          timeoutLine(launch.timeoutSeconds),
+          ...lines,
+        ],
         warnings: [
           'Sallyport does not sandbox a service. Whatever listens on this port gets the requests.',
           ...new Set(tools.flatMap(({ terms }) => warningsFor(terms))),

@@ -57,7 +57,7 @@ export const httpMethod = z.enum(['GET', 'POST', 'PUT', 'PATCH', 'DELETE']);
 /** The tools for requests that match no route. */
 export const UNMATCHED = { get: 'get', other: 'other' };
 
-const route = toolTerms.omit({ readers: true, trusted: true }).extend({
+export const route = toolTerms.omit({ readers: true, trusted: true }).extend({
   name: z.string().regex(/^[\w-]{1,64}$/, 'must be letters, digits, hyphens and underscores'),
   method: httpMethod,
   path: z.string().max(500).describe('* is any one part, and a final ** is any number of them'),

@@ -11,7 +11,7 @@ export interface Access {
 }
 
 const PASSED_VARIABLES = ['PATH', 'HOME', 'TMPDIR', 'LANG'];
-const SYSTEM = ['/usr', '/bin', '/lib', '/lib64', '/etc/ld.so.cache', '/etc/alternatives'];
+export const SYSTEM = ['/usr', '/bin', '/lib', '/lib64', '/etc/ld.so.cache', '/etc/alternatives'];
 
 export function passedEnvironment(env: Environment): Environment {
   return Object.fromEntries(PASSED_VARIABLES.map((name) => [name, env[name]]));

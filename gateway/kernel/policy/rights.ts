@@ -7,7 +7,10 @@ import { isWithin } from '../gate/paths.ts';
 import type { Objection, Principal } from './decision.ts';
 
 export function unknownOperation(name: string): Objection {
-  return { rule: 'unknown_operation', message: `There is no operation "${name}".` };
+  const hint = name.startsWith('tool.')
+    ? ' An outside tool needs to be reviewed by an admin first.'
+    : '';
+  return { rule: 'unknown_operation', message: `There is no operation "${name}".${hint}` };
 }
 
 export function suspendedMessage(name: string): string {

@@ -14,7 +14,10 @@ export function run(options: GlobalOptions, name?: string): void {
   }
   const operation = catalog.get(name);
   if (!operation) {
-    throw new SallyportError('invalid_input', `There is no ${name}. See sallyport operations.`);
+    const message = name.startsWith('tool.')
+      ? 'An outside tool belongs to a workspace. See sallyport call connector.tools.'
+      : `There is no ${name}. See sallyport operations.`;
+    throw new SallyportError('invalid_input', message);
   }
   const described = describeOperation(name, operation);
   answer(options, described, () => JSON.stringify(described, null, 2));
