@@ -6,6 +6,7 @@ import { nameIn, nameOfId } from '../formats/exposure.ts';
 import { isLasting } from '../formats/lasting-events.ts';
 import { grow, hashLeaf, rootOf, type Frontier, type TreeHead } from '../formats/merkle.ts';
 import { freshSalt, inSaltOrder } from './salts.ts';
+import { SPAN_EVENTS } from './schema.ts';
 import { storedTree } from './stored-tree.ts';
 
 export interface AuditLog {
@@ -23,6 +24,8 @@ export interface AuditLog {
 
 interface SessionState {
   events: number;
+  /** Where its latest span began. */
+  span: number;
   shownSources: Set<number>;
 }
 
@@ -30,7 +33,7 @@ const CACHED_SESSIONS = 10_000;
 
 export function createAuditLog(db: Database, now: () => number): AuditLog {
   const tree = storedTree(db);
-  const insertEvent = db.prepare('INSERT INTO audit_events VALUES (?, ?, ?, ?, ?, ?, ?, ?)');
+  const insertEvent = db.prepare('INSERT INTO audit_events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)');
   const insertExposure = db.prepare('INSERT OR IGNORE INTO audit_exposures VALUES (?,?,?,?,?,?)');
   const inheritExposures = db.prepare(
     `INSERT INTO audit_exposures
@@ -40,11 +43,10 @@ export function createAuditLog(db: Database, now: () => number): AuditLog {
   const selectTime = db
     .prepare<[number], string>("SELECT body ->> 'at' FROM audit_events WHERE seq = ?")
     .pluck();
-  const selectCount = db
-    .prepare<[string, number], number>(
-      'SELECT n + 1 FROM audit_events WHERE session = ? AND seq < ? ORDER BY seq DESC LIMIT 1',
-    )
-    .pluck();
+  const selectLatest = db.prepare<{ session: string; size: number }, { n: number; span: number }>(
+    `SELECT n, span FROM session_events WHERE session = @session AND +seq < @size
+     ORDER BY span DESC, seq DESC LIMIT 1`,
+  );
 
   let size = db.prepare<[], number>('SELECT max(seq) + 1 FROM audit_events').pluck().get() ?? 0;
   // All of these are caches of the rows before `size`, so a rewind only has to drop them.
@@ -56,7 +58,8 @@ export function createAuditLog(db: Database, now: () => number): AuditLog {
     let state = sessions.get(session);
     if (!state) {
       if (sessions.size >= CACHED_SESSIONS) sessions.clear();
-      state = { events: selectCount.get(session, size) ?? 0, shownSources: new Set() };
+      const { n = -1, span = -Infinity } = selectLatest.get({ session, size }) ?? {};
+      state = { events: n + 1, span, shownSources: new Set() };
       sessions.set(session, state);
     }
     return state;
@@ -94,9 +97,11 @@ export function createAuditLog(db: Database, now: () => number): AuditLog {
     const hashes = [leaf];
     grow((frontier ??= tree.frontierAt(size)), leaf, 0, hashes);
     const lasting = isLasting(event.type) ? event.type : null;
-    insertEvent.run(size, session, n, lasting, hashes.join(''), body, names, salts);
+    const leads = state && size >= state.span + SPAN_EVENTS ? 1 : null;
+    insertEvent.run(size, session, n, leads, lasting, hashes.join(''), body, names, salts);
     if (!state) return;
     state.events += 1;
+    if (leads) state.span = size;
     indexRelease(draft, state, at);
   }
 

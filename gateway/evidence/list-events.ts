@@ -6,9 +6,9 @@ import type { inquiryOperations } from '../contract/operations/evidence.ts';
 import type { NamedEvent } from '../formats/evidence-files.ts';
 import { nameIn } from '../formats/exposure.ts';
 import type { LedgerAccess } from './ledger-access.ts';
-import { parseRow, SELECT_ROWS, storedEvents, type EventRow } from './stored-events.ts';
+import { parseRow, selectRange, storedEvents } from './stored-events.ts';
 
-const MATCHES = `seq >= @from AND seq < @to AND body IS NOT NULL
+const MATCHES = `body IS NOT NULL
   AND (@action IS NULL OR (instr(body, @action) AND body ->> 'action' = @action))
   AND (@actor IS NULL OR instr(body ->> 'actor', @actor) = 1 AND
        (@isPrefix OR body ->> 'actor' = @actor))
@@ -16,8 +16,7 @@ const MATCHES = `seq >= @from AND seq < @to AND body IS NOT NULL
   AND (@since IS NULL OR body ->> 'at' >= @since)
   AND (@until IS NULL OR body ->> 'at' < @until)
   AND (@types IS NULL OR EXISTS
-       (SELECT 1 FROM json_each(@types) WHERE instr(body ->> 'type', value) = 1))
-  ORDER BY seq DESC LIMIT @limit`;
+       (SELECT 1 FROM json_each(@types) WHERE instr(body ->> 'type', value) = 1))`;
 
 /** The hot path keeps no index for these filters, so the log is searched a slice at a time. */
 export function listEvents({
@@ -25,10 +24,7 @@ export function listEvents({
   log,
 }: LedgerAccess): Handlers<typeof inquiryOperations>['audit.list'] {
   const stored = storedEvents(db);
-  const selectAll = db.prepare<object, EventRow>(`${SELECT_ROWS} WHERE ${MATCHES}`);
-  const selectOfSession = db.prepare<object, EventRow>(
-    `${SELECT_ROWS} WHERE session = @session AND ${MATCHES}`,
-  );
+  const select = selectRange(db, MATCHES, 'DESC');
 
   function userNames(): Record<string, string> {
     const named = stored.lasting('user.set').map(({ row, event }) => {
@@ -51,11 +47,10 @@ export function listEvents({
       isPrefix: Number(actor === 'agents'),
       types: types && JSON.stringify(types),
     };
-    const select = session ? selectOfSession : selectAll;
     const events: NamedEvent[] = [];
     for (let to = Math.min(before ?? size, size); to > 0; await yieldToOthers()) {
       const from = Math.max(to - EVIDENCE_LIMITS.scanBatch, 0);
-      const rows = select.all({ ...filter, from, to, limit: limit - events.length });
+      const rows = select({ ...filter, from, to, limit: limit - events.length });
       events.push(...rows.flatMap((row) => parseRow(row) ?? []));
       const reachedItsCall = action !== undefined && events.at(-1)?.event.type === 'call';
       if (events.length === limit || reachedItsCall) break;

@@ -30,7 +30,7 @@ export function createRegisters(access: LedgerAccess, checkpoints: Checkpoints) 
   const events = storedEvents(db);
   const tree = storedTree(db);
   const selectFirst = db
-    .prepare<[string], number>('SELECT min(seq) FROM audit_events WHERE session = ?')
+    .prepare<[string], number>('SELECT span FROM session_events WHERE session = ? ORDER BY span')
     .pluck();
 
   function obstacleTo(session: string): SallyportError | undefined {

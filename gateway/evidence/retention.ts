@@ -27,7 +27,7 @@ export function createRetention({ db, log, commit }: LedgerAccess, checkpoints: 
   );
   const removePassagesOf = db.prepare(
     `DELETE FROM audit_passages WHERE seq IN (
-       SELECT audit_events.seq FROM audit_exposures JOIN audit_events USING (session)
+       SELECT session_events.seq FROM audit_exposures CROSS JOIN session_events USING (session)
        WHERE kb = ? AND source = ?)`,
   );
   let exportsUnderWay = 0;

@@ -1,8 +1,13 @@
+/** An index entry for every event would double the pages that a commit writes. */
+export const SPAN_EVENTS = 32;
+
 export const EVIDENCE_SCHEMA = `
 CREATE TABLE audit_events (
   seq INTEGER PRIMARY KEY,
   session TEXT,
   n INTEGER,
+  -- Set if it begins a span of its session: no other began in the last ${SPAN_EVENTS} positions.
+  leads INTEGER,
   -- The event's type, if it never expires.
   lasting TEXT,
   -- Its leaf hash, then the root of each subtree that it completes. The tree needs no other table.
@@ -13,8 +18,16 @@ CREATE TABLE audit_events (
   -- One salt for each commitment: that of the names, then the rest in the order of their labels.
   salts TEXT
 ) STRICT;
-CREATE INDEX audit_events_by_session ON audit_events (session) WHERE session IS NOT NULL;
+CREATE INDEX audit_spans ON audit_events (session) WHERE leads IS NOT NULL;
 CREATE INDEX audit_events_lasting ON audit_events (lasting) WHERE lasting IS NOT NULL;
+
+-- The way to find a session's events. Order it by span, then seq.
+CREATE VIEW session_events AS
+  SELECT lead.session, lead.seq AS span, own.seq, own.n, own.lasting, own.hashes, own.body,
+    own.names, own.salts
+  FROM audit_events lead CROSS JOIN audit_events own
+  WHERE lead.leads IS NOT NULL AND own.seq BETWEEN lead.seq AND lead.seq + ${SPAN_EVENTS - 1}
+    AND +own.session = +lead.session;
 
 CREATE TABLE audit_checkpoints (size INTEGER PRIMARY KEY, note TEXT NOT NULL) STRICT;
 

@@ -5,6 +5,7 @@ import type { JsonObject } from '../contract/json.ts';
 import { EVIDENCE_LIMITS } from '../contract/limits.ts';
 import type { NamedEvent } from '../formats/evidence-files.ts';
 import { HASH_CHARS } from '../formats/merkle.ts';
+import { SPAN_EVENTS } from './schema.ts';
 
 export interface EventRow {
   seq: number;
@@ -19,8 +20,25 @@ export interface EventRow {
 export type EventOf<Type extends EventType> = Extract<AuditEvent, { type: Type }>;
 export type StoredEvents = ReturnType<typeof storedEvents>;
 
-export const SELECT_ROWS = `SELECT seq, session, lasting, substr(hashes, 1, ${HASH_CHARS}) AS leaf,
-  body, names, salts FROM audit_events`;
+const COLUMNS = `seq, session, lasting, substr(hashes, 1, ${HASH_CHARS}) AS leaf, body, names, salts`;
+export const SELECT_ROWS = `SELECT ${COLUMNS} FROM audit_events`;
+
+/** The events from `@from` up to `@to` that meet a condition, in order: all, or those of `@session`. */
+export function selectRange(db: Database, condition: string, order: 'ASC' | 'DESC') {
+  const all = db.prepare<object, EventRow>(
+    `${SELECT_ROWS} WHERE seq >= @from AND seq < @to AND ${condition}
+     ORDER BY seq ${order} LIMIT @limit`,
+  );
+  // With the plus signs, it is the span that bounds the search.
+  const ofSession = db.prepare<object, EventRow>(
+    `SELECT ${COLUMNS} FROM session_events
+     WHERE session = @session AND span > @from - ${SPAN_EVENTS} AND span < @to
+       AND +seq >= @from AND +seq < @to AND ${condition}
+     ORDER BY span ${order}, seq ${order} LIMIT @limit`,
+  );
+  return (values: { from: number; to: number; limit: number; session?: string }): EventRow[] =>
+    (values.session ? ofSession : all).all(values);
+}
 
 /** Undefined once retention has removed the body. */
 export function parseRow({ body, names }: EventRow): NamedEvent | undefined {
@@ -30,11 +48,7 @@ export function parseRow({ body, names }: EventRow): NamedEvent | undefined {
 }
 
 export function storedEvents(db: Database) {
-  const batch = `seq >= ? AND seq < ? ORDER BY seq LIMIT ${EVIDENCE_LIMITS.exportBatch}`;
-  const selectAll = db.prepare<[number, number], EventRow>(`${SELECT_ROWS} WHERE ${batch}`);
-  const selectOfSession = db.prepare<[string, number, number], EventRow>(
-    `${SELECT_ROWS} WHERE session = ? AND ${batch}`,
-  );
+  const select = selectRange(db, 'true', 'ASC');
   const selectLasting = db.prepare<[string, number], EventRow>(
     `${SELECT_ROWS} WHERE lasting = ? AND seq < ? ORDER BY seq`,
   );
@@ -45,7 +59,7 @@ export function storedEvents(db: Database) {
   /** Lets other work run between batches, so no statement stays open across a commit. */
   async function* batches(from: number, to: number, session?: string) {
     for (let next = from; ; await yieldToOthers()) {
-      const rows = session ? selectOfSession.all(session, next, to) : selectAll.all(next, to);
+      const rows = select({ from: next, to, session, limit: EVIDENCE_LIMITS.exportBatch });
       const last = rows.at(-1);
       if (!last) return;
       yield rows;

@@ -4,6 +4,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createAuditLog } from '../../gateway/evidence/audit-log.ts';
 import { EVIDENCE_SCHEMA } from '../../gateway/evidence/schema.ts';
+import { selectRange } from '../../gateway/evidence/stored-events.ts';
 
 const sha256 = (...parts) => createHash('sha256').update(Buffer.concat(parts)).digest();
 
@@ -25,29 +26,42 @@ const draft = (session?) => ({ event: { type: 'user.signed_in' }, actor: 'usr_1'
 
 test('the tree and the counters follow appends, rollbacks and restarts', async () => {
   const group = fc.record({
-    sessions: fc.array(fc.constantFrom('a', 'b', undefined), { maxLength: 12 }),
+    sessions: fc.array(fc.constantFrom('a', 'b', undefined), { maxLength: 50, size: 'max' }),
     end: fc.constantFrom('commit', 'rollback', 'restart'),
   });
-  const property = fc.property(fc.array(group, { maxLength: 12 }), (groups) => {
-    const opened = openLog();
-    const { db } = opened;
-    let { log } = opened;
-    for (const { sessions, end } of groups) {
-      const mark = log.mark();
-      db.exec('BEGIN');
-      for (const session of sessions) log.append(draft(session));
-      db.exec(end === 'rollback' ? 'ROLLBACK' : 'COMMIT');
-      if (end === 'rollback') log.rewind(mark);
-      if (end === 'restart') log = createAuditLog(db, () => 5000);
-    }
-    const bodies = db.prepare('SELECT body FROM audit_events ORDER BY seq').pluck().all();
-    expect(log.head()).toEqual({ size: bodies.length, root: slowRoot(bodies).toString('base64') });
-    expect(log.lastTimeMs()).toBe(bodies.length ? 5000 : 0);
-    const events = bodies.map((body) => JSON.parse(body));
-    expect(events.map(({ seq }) => seq)).toEqual([...events.keys()]);
-    const ofA = events.filter(({ session }) => session === 'a');
-    expect(ofA.map(({ n }) => n)).toEqual([...ofA.keys()]);
-  });
+  const property = fc.property(
+    fc.array(group, { maxLength: 12 }),
+    fc.nat(100),
+    fc.nat(200),
+    (groups, from, to) => {
+      const opened = openLog();
+      const { db } = opened;
+      let { log } = opened;
+      for (const { sessions, end } of groups) {
+        const mark = log.mark();
+        db.exec('BEGIN');
+        for (const session of sessions) log.append(draft(session));
+        db.exec(end === 'rollback' ? 'ROLLBACK' : 'COMMIT');
+        if (end === 'rollback') log.rewind(mark);
+        if (end === 'restart') log = createAuditLog(db, () => 5000);
+      }
+      const bodies = db.prepare('SELECT body FROM audit_events ORDER BY seq').pluck().all();
+      expect(log.head()).toEqual({
+        size: bodies.length,
+        root: slowRoot(bodies).toString('base64'),
+      });
+      expect(log.lastTimeMs()).toBe(bodies.length ? 5000 : 0);
+      const events = bodies.map((body) => JSON.parse(body));
+      expect(events.map(({ seq }) => seq)).toEqual([...events.keys()]);
+      const ofA = events.filter(({ session }) => session === 'a');
+      expect(ofA.map(({ n }) => n)).toEqual([...ofA.keys()]);
+      const inRange = ofA.map(({ seq }) => seq).filter((seq) => seq >= from && seq < to);
+      const found = (order) =>
+        selectRange(db, 'true', order)({ session: 'a', from, to, limit: 20 }).map(({ seq }) => seq);
+      expect(found('ASC')).toEqual(inRange.slice(0, 20));
+      expect(found('DESC')).toEqual(inRange.toReversed().slice(0, 20));
+    },
+  );
   await fc.assert(property, { seed: 6, numRuns: 60 });
 });
 
