@@ -36,10 +36,16 @@ const ON_REQUEST: CellFormat[] = [
   { type: 'integer', parse: (text) => (/^\d{1,15}$/.test(text) ? Number(text) : undefined) },
 ];
 
-export function namesADate(header: string): boolean {
+function namesADate(header: string): boolean {
   return /(?<!to )\b(?:date|dt|dob|datum|fecha)\b(?! (?:key|id|sk)$)/.test(
     headerWords(header).join(' '),
   );
+}
+
+/** Enough to ask about, as `Shipped` or `Due` is, and not to decide by. */
+export function mayNameADate(header: string): boolean {
+  const hint = /\b(?:\w{2,}(?<!e)ed(?: on| at)?|due|start|end|deadline|day|since|until)$/;
+  return namesADate(header) || hint.test(headerWords(header).join(' '));
 }
 
 function candidatesFor(name: string, choices: ReadingChoices, chosenType?: ColumnType) {

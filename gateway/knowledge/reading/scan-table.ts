@@ -1,7 +1,7 @@
 import type { ReadingChoices } from '../../contract/knowledge/reading.ts';
 import { isNumeric } from './cell-format.ts';
 import { namesAnIdentifier } from './code-columns.ts';
-import { ColumnReader, namesADate } from './column-reader.ts';
+import { ColumnReader, mayNameADate } from './column-reader.ts';
 import type { ProfiledColumn, RowSink, TableSummary } from './content.ts';
 import { SERIAL_DATES } from './date-formats.ts';
 import { kindOfCell } from './find-header.ts';
@@ -105,7 +105,7 @@ async function columnNotes(column: ColumnReader, grid: Grid): Promise<string[]> 
     );
   }
   const isSerial = (text: string) => SERIAL_DATES.some((serial) => serial.parse(text));
-  if (isNumeric(column.type) && namesADate(name) && sample.length > 0 && sample.every(isSerial)) {
+  if (isNumeric(column.type) && mayNameADate(name) && sample.length > 0 && sample.every(isSerial)) {
     notes.push(
       `${name} may hold a spreadsheet's serial numbers for dates. To convert them, choose the type date.`,
     );

@@ -66,7 +66,10 @@ describe('types', () => {
   });
 
   test('serial dates are named, and converted on request', async () => {
-    expect((await column(['45322'], { header: 'Date' })).notes.join()).toContain('serial');
+    for (const header of ['Date', 'Shipped', 'created_at', 'Due']) {
+      expect((await column(['45322'], { header })).notes.join()).toContain('serial');
+    }
+    expect((await column(['45322'], { header: 'Speed' })).notes).toEqual([]);
     expect((await column(['45322'], { types: { Value: 'date' } })).cells).toEqual(['2024-01-31']);
   });
 
