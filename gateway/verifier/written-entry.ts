@@ -43,6 +43,21 @@ function lastIndexOf(bytes: Uint8Array, ascii: string, start: number, end: numbe
   return at;
 }
 
+/** For a part that mostly lies as far from the end as it did on the line before. */
+function finderOf(ascii: string) {
+  let distance = 0;
+  return (bytes: Uint8Array, start: number, end: number): number => {
+    const guess = end - ascii.length - distance;
+    if (guess >= start && holdsAt(bytes, guess, ascii)) return guess;
+    const at = lastIndexOf(bytes, ascii, start, end);
+    if (at >= start) distance = end - ascii.length - at;
+    return at;
+  };
+}
+
+const findLeaf = finderOf(LEAF);
+const findSeq = finderOf(SEQ);
+
 /** Far cheaper than a Node buffer's own `subarray`. */
 function view(bytes: Uint8Array, start: number, end: number): Uint8Array {
   return new Uint8Array(bytes.buffer, bytes.byteOffset + start, end - start);
@@ -56,7 +71,7 @@ export function findWritten(
 ): WrittenEntry | undefined {
   if (!holdsAt(bytes, start, EVENT)) return undefined;
   const eventStart = start + EVENT.length;
-  const eventEnd = lastIndexOf(bytes, LEAF, eventStart, lineEnd - HASH_CHARS - END.length);
+  const eventEnd = findLeaf(bytes, eventStart, lineEnd - HASH_CHARS - END.length);
   if (eventEnd < eventStart) return undefined;
 
   // The colon lends its place to the leaf's zero prefix, which saves copying the event.
@@ -82,7 +97,7 @@ export function typeOfWritten({ bytes, eventStart, eventEnd }: WrittenEntry): Ev
 
 /** What the entry seems to claim, which whoever counts the entries must confirm. */
 export function seqOfWritten({ bytes, eventStart, eventEnd }: WrittenEntry): number {
-  const at = lastIndexOf(bytes, SEQ, eventStart, eventEnd);
+  const at = findSeq(bytes, eventStart, eventEnd);
   if (at < eventStart) return NaN;
   let seq = 0;
   for (let next = at + SEQ.length; ; next += 1) {

@@ -7,8 +7,8 @@ const WHOLE = String.raw`(0|[1-9]\d{0,14})`;
 const READ = new RegExp(
   `^{"action":${TEXT},"actor":${TEXT},"at":${TEXT},"catalog":${TEXT},` +
     `"commitments":{"input":${TEXT},"names":${TEXT},"released":${TEXT}},"kind":"read",` +
-    `"n":${WHOLE},"operation":${TEXT},"policy":${TEXT},"release":({[^}]*}),"rule":${TEXT},` +
-    `"seq":${WHOLE},"session":${TEXT},"tier":1,"type":"call","v":1,"verdict":"allow"}$`,
+    `"n":${WHOLE},"operation":${TEXT},"policy":${TEXT},"release":{"bytes":${WHOLE}(,[^}]*|)},` +
+    `"rule":${TEXT},"seq":${WHOLE},"session":${TEXT},"tier":1,"type":"call","v":1,"verdict":"allow"}$`,
 );
 
 const MOST_KEPT = 1000;
@@ -45,10 +45,10 @@ export function parseEvent(text: string): unknown {
     n: Number(found[8]),
     operation: found[9],
     policy: found[10],
-    release: parseRepeated(found[11] ?? ''),
-    rule: found[12],
-    seq: Number(found[13]),
-    session: found[14],
+    release: { ...(parseRepeated(`{"bytes":0${found[12]}}`) as object), bytes: Number(found[11]) },
+    rule: found[13],
+    seq: Number(found[14]),
+    session: found[15],
     tier: 1,
     type: 'call',
     v: 1,

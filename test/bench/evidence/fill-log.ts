@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { randomBytes, randomInt } from 'node:crypto';
 import { signerFromSeed } from '../../../gateway/formats/crypto.node.ts';
 import { approvalStatement } from '../../../gateway/formats/statements.ts';
 import { newActionId } from '../../../gateway/kernel/ids.ts';
@@ -52,7 +52,9 @@ export async function logFiller(shop) {
   function appendRound(session) {
     const agent = `system:fde:${session}`;
     for (let n = 0; n < READS_PER_APPROVAL; n += 1) {
-      log.append({ ...read, session, actor: agent, action: newActionId(Date.now()) });
+      const release = { ...read.event.release, bytes: randomInt(100, 16_000), rows: randomInt(21) };
+      const event = { ...read.event, release };
+      log.append({ ...read, event, session, actor: agent, action: newActionId(Date.now()) });
     }
     const action = newActionId(Date.now());
     for (const draft of change) {
