@@ -12,13 +12,14 @@ import { commandSyntax, type Command } from './command-syntax.ts';
 import { extract } from './extract.ts';
 import { findValues } from './find-values.ts';
 import { resultOf, type Answer, type Gate } from './gate.ts';
+import { lookingAhead } from './look-ahead.ts';
 import { createMemory, type Memory } from './memory.ts';
 import { inputRequest, onKb } from './operation-input.ts';
 import { repairHint, type Repair } from './repair-hint.ts';
-import { replyGbnf } from './reply-gbnf.ts';
+import { replyGbnf, states } from './reply-gbnf.ts';
 import { openScene, type Scene } from './scene.ts';
 import { DOUBT_MARGIN, secondOpinion } from './second-opinion.ts';
-import { showAnswer } from './show-answer.ts';
+import { showAnswer, soleValue } from './show-answer.ts';
 import { showingPrompts } from './show-prompts.ts';
 import { vocabularyOf } from './vocabulary.ts';
 
@@ -101,7 +102,12 @@ async function takeTurn(
       { ...scene.prompt(), opening: start, thought },
       { gbnf, maxTokens, signal, onText },
     );
-    memory.add('model', start + text);
+    const found =
+      last && !last.error && 'status' in last && !last.release?.untrusted && last.result;
+    const value = found ? soleValue(found) : undefined;
+    const rest = value === undefined || states(text, value) ? '' : ` The result is ${value}.`;
+    if (rest) gate.tell({ type: 'text', text: rest });
+    memory.add('model', start + text + rest);
   }
 
   async function callWithJson(operation: string): Promise<Answer> {
@@ -152,7 +158,7 @@ async function takeTurn(
     const hasResult = step > 0 || 'decision' in turn.cause;
     const offer = { words, request, operations, hasResult, isRepeat: memory.hasTried };
     const syntax = repair?.syntax ?? commandSyntax(offer);
-    const { best, thought } = await choose(syntax, hasResult);
+    const { best, thought } = await choose(hasResult ? syntax : lookingAhead(syntax), hasResult);
     if (!best || best.value.kind === 'say') return say(thought);
 
     memory.add('model', best.text);

@@ -3,8 +3,9 @@ import type { Change } from '../../gateway/contract/knowledge/changes.ts';
 import type { Comparison, Query } from '../../gateway/contract/knowledge/query.ts';
 import { GATE_LIMITS } from '../../gateway/contract/limits.ts';
 import { literal, type Syntax } from '../engine/syntax.ts';
-import { filter, grouped, measure } from './query-syntax.ts';
-import { copied, named, type Vocabulary } from './vocabulary.ts';
+import { filter } from './filter-syntax.ts';
+import { grouped, measure } from './query-syntax.ts';
+import { copiedName, named, type Vocabulary } from './vocabulary.ts';
 
 type Done<Value> = (input: JsonObject) => Syntax<Value>;
 
@@ -19,8 +20,10 @@ const SIGNS: Partial<Record<Comparison['op'], string>> = {
 
 /** Saving replaces whatever has the same name, so the name spells out the query. */
 function titleOf({ type, aggregate: [measured] = [], where = [], groupBy = [] }: Query): string {
-  const conditions = (where as Comparison[]).map(({ property, op, value, other }) =>
-    [property, SIGNS[op] ?? op.replace('_', ' '), other ?? value ?? ''].join(' '),
+  const conditions = (where as Comparison[]).map(({ property, op, value, values, other }) =>
+    [property, SIGNS[op] ?? op.replace('_', ' '), other ?? value ?? values?.join(', ') ?? ''].join(
+      ' ',
+    ),
   );
   const words = [
     measured ? `${measured.as} ${measured.property ?? ''} of ${type}` : type,
@@ -65,7 +68,7 @@ export function workflowSyntax<Value>(
   const saved = (name: string, all: Change[]) =>
     done({ name, steps: [{ operation: 'ontology.correct', input: { changes: all } }] });
   return literal('workflow named', () =>
-    copied(words.spans, (name) => literal('\n', () => changes((all) => saved(name, all)))),
+    copiedName(words, [], (name) => literal('\n', () => changes((all) => saved(name, all)))),
   );
 }
 
@@ -76,6 +79,6 @@ export function assistantSyntax<Value>(
   done: Done<Value>,
 ): Syntax<Value> {
   return literal('assistant named', () =>
-    copied(words.spans, (name) => done({ name, instructions, mode: 'explore' })),
+    copiedName(words, [], (name) => done({ name, instructions, mode: 'explore' })),
   );
 }

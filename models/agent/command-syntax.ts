@@ -1,10 +1,12 @@
 import type { Step } from '../../gateway/contract/action.ts';
+import { catalog } from '../../gateway/contract/catalog.ts';
 import type { JsonObject } from '../../gateway/contract/json.ts';
 import type { Change } from '../../gateway/contract/knowledge/changes.ts';
 import { BACKFILL } from '../../gateway/contract/knowledge/extraction.ts';
 import type { ContextItem } from '../../gateway/contract/operations/drawer.ts';
 import { literal, type Syntax } from '../engine/syntax.ts';
 import { assistantSyntax, dashboardSyntax, monitorSyntax, workflowSyntax } from './build-syntax.ts';
+import { misplacedCost, undoneCost, withChange } from './change-list.ts';
 import { changeSyntax } from './change-syntax.ts';
 import type { Write } from './cues.ts';
 import { extractionSyntax } from './extraction-syntax.ts';
@@ -39,13 +41,18 @@ const CHANGES_PER_ANSWER = 10;
 /** These two are scored on their first word alone, and the rest on a whole sentence. */
 const SAY_COST = 5;
 const JSON_COST = 9;
-const MOST_SAY_LEFT_OUT = 6;
+const MOST_SAY_LEFT_OUT = 9;
 const BRANCH_COST = 4;
 
 /** The request names the operation, or an outside tool by its own name. */
 function isAskedFor({ spellings }: Vocabulary, operation: string): boolean {
   const tool = operation.replace(/^tool\.[^.]+\./, '').replaceAll('-', '');
   return [operation, tool].some((name) => spellings.has(folded(name)));
+}
+
+/** What an outside tool does is for its review to say, and the gate to enforce. */
+function isWrite(operation: string): boolean {
+  return (catalog.get(operation)?.kind ?? 'read') !== 'read';
 }
 
 export function saySyntax(cost: number): Syntax<Command> {
@@ -55,10 +62,12 @@ export function saySyntax(cost: number): Syntax<Command> {
 export function commandSyntax({
   words,
   request,
-  operations,
+  operations: allowed,
   isRepeat,
   hasResult,
 }: Offer): Syntax<Command> {
+  const operations = allowed.filter((name) => !(words.cues.onlyAsks && isWrite(name)));
+
   function leftOut(command: Command): number {
     const isSearch = command.kind === 'call' && command.step.operation === 'document.search';
     // After a result, the rest of the request may have been done already.
@@ -81,10 +90,11 @@ export function commandSyntax({
     earlier: Change[] = [],
   ): Syntax<Command> {
     return changeSyntax(words, (change) => {
-      if (earlier.some((other) => JSON.stringify(other) === JSON.stringify(change))) return [];
-      const all = [...earlier, change];
+      const all = withChange(earlier, change);
+      if (!all) return [];
       const more = all.length < CHANGES_PER_ANSWER ? literal('\n', () => changes(done, all)) : [];
-      return [...done(all), ...more];
+      const ending = costing(hasResult ? 0 : undoneCost(all, words.cues.demanded), done(all));
+      return costing(misplacedCost(change, words.clauses), [...ending, ...more]);
     });
   }
 
@@ -112,7 +122,7 @@ export function commandSyntax({
       literal(
         'describe',
         () => named(words, words.types, ({ name }) => call('ontology.get', { type: name })),
-        cues.measure('show'),
+        cues.measure('show') + cues.feature('describe'),
       ),
     ),
     ...offered(['document.search'], () =>
@@ -164,8 +174,13 @@ export function commandSyntax({
     ...writing('extract', [BACKFILL], () =>
       extractionSyntax(words, (step) => end({ kind: 'call', step })),
     ),
-    ...literal('ask to keep', () =>
-      named(words, words.types, ({ name }) => end({ kind: 'keep', item: { kind: 'type', name } })),
+    ...literal(
+      'ask to keep',
+      () =>
+        named(words, words.types, ({ name }) =>
+          end({ kind: 'keep', item: { kind: 'type', name } }),
+        ),
+      cues.feature('keep'),
     ),
     ...operations.map((operation) => ({
       text: `use ${operation} with`,

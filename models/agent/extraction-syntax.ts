@@ -1,9 +1,25 @@
 import type { Step } from '../../gateway/contract/action.ts';
 import { BACKFILL } from '../../gateway/contract/knowledge/extraction.ts';
 import { literal, type Syntax } from '../engine/syntax.ts';
-import { copied, type Vocabulary } from './vocabulary.ts';
+import { isPlainWord } from './cues.ts';
+import { copied, copiedName, costing, type Vocabulary } from './vocabulary.ts';
 
 const PROPERTIES = 8;
+const MISPLACED_COST = 4;
+const BROKEN_LIST_COST = 4;
+/** Where the values are, where they go, or the name of that place. */
+const NOT_A_PROPERTY = /\b(?:documents?|files?|table|them|called|named|into|from|and)\b/i;
+
+/** How many words are left out although "and" or a comma joins them to one that is taken. */
+function leftOutOfList(typed: string, taken: string[]): number {
+  const used = new Set(taken.flatMap((name) => name.split(' ')));
+  const pairs = typed.matchAll(/(\p{L}+)(?:,? and|,) (?:the |its |their )?(?=(\p{L}+))/gu);
+  return pairs
+    .map(([, ...pair]) => pair)
+    .filter((pair) => pair.some((word) => used.has(word)))
+    .flatMap((pair) => pair.filter((word) => !used.has(word) && !isPlainWord(word)))
+    .toArray().length;
+}
 
 /** `extract a and b into Type`. If extraction is off, the one card switches it on as well. */
 export function extractionSyntax<Value>(
@@ -21,14 +37,27 @@ export function extractionSyntax<Value>(
   }
 
   function properties(earlier: string[]): Syntax<Value> {
-    const unused = (taken: string[]) => words.spans.filter((span) => !taken.includes(span));
-    return copied(unused(earlier), (name) => {
+    const following = (name: string): Syntax<Value> => {
       const names = [...earlier, name];
+      const ending = (type: string) =>
+        costing(
+          BROKEN_LIST_COST * leftOutOfList(words.typed, [...names, type]),
+          done(stepFor(names, type)),
+        );
       return [
-        ...literal(' into', () => copied(unused(names), (type) => done(stepFor(names, type)))),
+        ...literal(' into', () => copiedName(words, names, ending)),
         ...(names.length < PROPERTIES ? literal(' and', () => properties(names)) : []),
       ];
-    });
+    };
+    const isMisplaced = (span: string) =>
+      NOT_A_PROPERTY.test(span) ||
+      words.typed.startsWith(span) ||
+      earlier.some((name) => name.includes(span) || span.includes(name));
+    return words.spans
+      .filter((span) => !earlier.includes(span))
+      .flatMap((span) =>
+        costing(isMisplaced(span) ? MISPLACED_COST : 0, copied([span], following)),
+      );
   }
 
   return words.documents > 0 ? literal('extract', () => properties([])) : [];

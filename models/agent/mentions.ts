@@ -1,7 +1,7 @@
 import { isJsonObject, type Json } from '../../gateway/contract/json.ts';
 import type { TypeShape } from '../../gateway/contract/knowledge/ontology.ts';
 import { isPlainWord, NAME_MARK } from './cues.ts';
-import { folded, wordsOf } from './spans.ts';
+import { folded, numberIn, partsOf, stemOf, wordsOf } from './spans.ts';
 
 /** Words of the request that the data holds as a value. */
 export interface KnownValue {
@@ -12,7 +12,7 @@ export interface KnownValue {
 }
 
 /** What a command loses for leaving out each kind of thing that the request has in it. */
-const LEFT_OUT_COSTS = { type: 1.5, property: 3, number: 4, value: 4, newName: 2 };
+const LEFT_OUT_COSTS = { type: 1.5, property: 3, number: 4, value: 5, newName: 3, hint: 2 };
 const NAME_WORDS = 4;
 
 interface Mention {
@@ -50,19 +50,58 @@ export function mentionsIn(request: string, types: TypeShape[]) {
     else if (!isPlainWord(word)) {
       otherWords.add(word);
       const startsSentence = /(?:^|[.!?:])\s*$/.test(request.slice(0, from));
-      if (/_|\p{Lu}/u.test(startsSentence ? word.slice(1) : word))
-        found.push({ kind: 'newName', text: word });
+      if (!/_|\p{Lu}/u.test(startsSentence ? word.slice(1) : word)) continue;
+      const last = found.at(-1);
+      const goesOn = last?.kind === 'newName' && request.endsWith(`${last.text} `, from);
+      found.push({ kind: 'newName', text: goesOn ? `${last.text} ${word}` : word });
     }
   }
-  return { found, otherWords, marked: marked + request.slice(markedTo) };
+  const said = { found, otherWords, marked: marked + request.slice(markedTo) };
+  const stems = new Set(
+    typesMeant(said, types).flatMap(({ name, properties }) =>
+      properties
+        .flatMap((property) => partsOf(property.name).map(stemOf))
+        .filter((stem) => stem !== stemOf(name)),
+    ),
+  );
+  for (const word of otherWords) {
+    if (word === word.toLowerCase() && stems.has(stemOf(word)))
+      found.push({ kind: 'hint', text: stemOf(word) });
+  }
+  return said;
 }
 
 /** The tables that a request names, or else those that have a column that it names. */
-export function typesMeant({ found }: Mentions, types: TypeShape[]): TypeShape[] {
+export function typesMeant({ found }: { found: Mention[] }, types: TypeShape[]): TypeShape[] {
   const isSaid = ({ name }: { name: string }) =>
-    found.some(({ text }) => folded(text) === folded(name));
+    found.some(({ kind, text }) => kind !== 'hint' && folded(text) === folded(name));
   const said = types.filter(isSaid);
   return said.length > 0 ? said : types.filter(({ properties }) => properties.some(isSaid));
+}
+
+export function isIdentifier(name: string): boolean {
+  return /^(?:id|no|number|code|key)$/i.test(partsOf(name).at(-1) ?? '');
+}
+
+/**
+ * The columns that a request points to with a part of their name: "price" for `UnitPrice`, and
+ * "order 7" for `OrderID` or `id`.
+ */
+export function columnsHinted({ found, otherWords, marked }: Mentions, type: TypeShape) {
+  const stems = (words: string[]) => new Set(words.map(stemOf));
+  const textsOf = (kind: Mention['kind']) =>
+    found.flatMap((one) => (one.kind === kind ? one.text : []));
+  const said = stems([
+    ...otherWords,
+    ...textsOf('property').filter((text) => !/\p{Lu}/u.test(text)),
+  ]);
+  const tables = stems(textsOf('type'));
+  const picksOne = new RegExp(`${NAME_MARK} (?:number |no\\.? |#)?\\d`).test(marked);
+  return type.properties.filter(({ name }) => {
+    const parts = partsOf(name).filter((part) => !isPlainWord(part));
+    if (!isIdentifier(name)) return parts.some((part) => said.has(stemOf(part)));
+    return picksOne && tables.has(stemOf(parts.slice(0, -1).join('') || type.name));
+  });
 }
 
 function leavesOf(value: Json | undefined): string[] {
@@ -75,7 +114,7 @@ export function leftOutCost({ found }: Mentions, values: KnownValue[], input: Js
   const used = leavesOf(input).map(folded);
   const spans = [...new Set(values.map(({ span }) => span))];
   const isLeftOut = ({ kind, text }: Mention) => {
-    if (kind === 'number' && used.includes(String(Number(text)))) return false;
+    if (kind === 'number' && used.includes(String(numberIn(text, true)))) return false;
     // "The age of pupil 7" needs only PupilID, but a column is needed as it is.
     const mayBePart = kind !== 'property';
     return !used.some((one) => (mayBePart ? one.includes(folded(text)) : one === folded(text)));

@@ -15,3 +15,9 @@ export function replyGbnf(evidence: string): string {
     words,
   ].join('\n');
 }
+
+/** A reply has the value in it, and not merely as a part of another number. */
+export function states(reply: string, value: string): boolean {
+  const numerals = new Set(reply.match(NUMERAL));
+  return reply.includes(value) && (value.match(NUMERAL) ?? []).every((one) => numerals.has(one));
+}

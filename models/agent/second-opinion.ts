@@ -5,7 +5,7 @@ import { literal } from '../engine/syntax.ts';
 import { reversedExamples } from './instructions.ts';
 
 /** Room for the reversed examples, one command and one request. */
-export const READER_TOKENS = 3072;
+export const READER_TOKENS = 4096;
 /** How far below the best a command may be, in log-likelihood, and still be a rival. */
 export const DOUBT_MARGIN = 4;
 const RIVALS = 4;

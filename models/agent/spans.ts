@@ -32,3 +32,20 @@ export function folded(name: string): string {
     .replace(/[\s_]/g, '')
     .replace(/(?:ies|ys?|(?<=ss|us|x|[cs]h)es|(?<![su])s)$/, '');
 }
+
+/** "1,000" is a thousand only in a request that is known to be English. */
+export function numberIn(span: string, isEnglish: boolean): number | undefined {
+  const isGrouped = isEnglish && /^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(span);
+  return isGrouped || /^-?\d+(\.\d+)?$/.test(span) ? Number(span.replaceAll(',', '')) : undefined;
+}
+
+/** The words that a name is made of: `UnitsInStock` and `units_in_stock` have the same three. */
+export function partsOf(name: string): string[] {
+  return name.match(/\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})/gu) ?? [];
+}
+
+/** Alike for "composed" and "Composer", or "shipped" and "Ship". */
+export function stemOf(word: string): string {
+  const singular = folded(word);
+  return singular.replace(/(?<=...)(?:ing|ed|er|e)$/, '').replace(/(.)\1$/, '$1');
+}

@@ -100,6 +100,39 @@ test('a year is all of its days, and no others', async () => {
   expect((await turn('Trips in 2021?', answers, { kb: 'log' })).lastRead).toContain('count = 2');
 });
 
+test('a filter follows a link to the row that holds a value', async () => {
+  await addKb(workspace, 'linked');
+  const { changes } = await workspace.run('ontology.suggest', { kb: 'linked' });
+  await workspace.run('ontology.correct', { kb: 'linked', changes });
+  const answers = ['total Freight of Orders where Customers is Birch Ltd', ...DONE];
+  const seen = await turn('Total freight of orders by Birch Ltd?', answers, { kb: 'linked' });
+  expect(seen.lastRead).toContain('total = 50');
+});
+
+test('changes on one card work in whatever order they were asked for', async () => {
+  await addKb(workspace, 'edits');
+  const said = [
+    'rename table Customers to Clients',
+    'rename City of Customers to Town',
+    'replace oslo with Moss in City of Customers',
+    'set City of Customers to Hull where CustomerID is 2',
+  ];
+  const request = 'Call Customers Clients and City Town, replace oslo with Moss, set 2 to Hull';
+  const { calls } = await turn(request, [said.join('\n')], { kb: 'edits' });
+  await workspace.approve(await workspace.get(calls[0].answer.id));
+  const { rows } = await workspace.run('ontology.query', { kb: 'edits', type: 'Clients' });
+  expect(rows.map(({ Town }) => Town)).toEqual(['Moss', 'Hull', 'Bergen']);
+});
+
+test('a reply that leaves out the one value that was found is completed', async () => {
+  const told = async (reply) =>
+    (await turn('How many orders?', ['count Orders', 'say', reply])).told
+      .flatMap(({ type, text }) => (type === 'text' ? text : []))
+      .join('');
+  expect(await told(' There are many.')).toBe(' The result is 4.');
+  expect(await told(' There are 4.')).toBe('');
+});
+
 test('a workflow is saved, and runs only when a person runs it', async () => {
   const said = 'workflow named Tidy\nhide Freight of Orders';
   await turn('A workflow Tidy that hides Freight', [said, ...DONE], { mode: 'monitor' });

@@ -9,11 +9,13 @@ import {
   EXTRACTIONS,
   QUESTIONS,
 } from '../../models/agent/examples.ts';
+import { lookingAhead } from '../../models/agent/look-ahead.ts';
 import { createMemory } from '../../models/agent/memory.ts';
 import { onKb } from '../../models/agent/operation-input.ts';
 import { showAnswer } from '../../models/agent/show-answer.ts';
 import { spansOf } from '../../models/agent/spans.ts';
 import { vocabularyOf } from '../../models/agent/vocabulary.ts';
+import { literal } from '../../models/engine/syntax.ts';
 import { costOf, meanings } from './sentences.ts';
 
 const types = EXAMPLE_TABLES.split('\n')
@@ -99,12 +101,41 @@ describe("the request's own words", () => {
   const values = [{ span: 'leeds', type: 'Pupils', property: 'Town', value: 'Leeds' }];
 
   test.each([
-    ['What town is pupil 7 from?', 'show Town of Pupils where PupilID is 7', 'hide Town of Pupils'],
+    ['Show the town of pupil 7', 'show Town of Pupils where PupilID is 7', 'hide Town of Pupils'],
+    ['highest age of the pupils', 'highest Age of Pupils', 'hide Age of Pupils'],
     [
-      'What is the name of class 7?',
-      'show Classes where ClassID is 7',
-      'rename table Classes to name',
+      'Town of pupil 7?',
+      'show Town of Pupils where PupilID is 7',
+      'show Town of Pupils where Age is 7',
     ],
+    ['What is the last teacher name?', 'show last_name of teachers', 'show role of teachers'],
+    ['Which pupil has the highest age?', 'show Pupils with highest Age', 'highest Age of Pupils'],
+    ['How many distinct towns?', 'count different Town of Pupils', 'count Pupils by Town'],
+    [
+      'Pupils who are not from York',
+      'show Pupils where Town is not York',
+      'show Pupils where Town is York',
+    ],
+    ['Trim and hide Town', 'trim Town of Pupils\nhide Town of Pupils', 'hide Town of Pupils'],
+    [
+      'Hide Age, trim Town',
+      'hide Age of Pupils\ntrim Town of Pupils',
+      'hide Town of Pupils\ntrim Age of Pupils',
+    ],
+    ['Which town has the most pupils?', 'count Pupils by Town', 'show Town of Pupils'],
+    [
+      'An assistant, Old Bursar',
+      'assistant named Old Bursar',
+      'assistant named Bursar',
+      { mode: 'monitor' },
+    ],
+    [
+      'Extract the cost and the date into Trips',
+      'extract cost and date into Trips',
+      'extract cost into Trips',
+      { mode: 'extract' },
+    ],
+    ['Store Age as a string', 'convert Age of Pupils to text', 'convert Age of Pupils to number'],
     ['Pupils with an age over 9, how many?', 'count Pupils where Age is above 9', 'count Pupils'],
     [
       'Count pupils of age at least 9',
@@ -129,6 +160,77 @@ describe("the request's own words", () => {
     );
     expect(new Set(costs).size).toBe(1);
   });
+});
+
+describe('a question', () => {
+  const writes = ['hide Town of Pupils', 'use ontology.correct with', 'find keys and links'];
+  const offered = (request) => writes.filter((text) => read(request, text).length > 0);
+
+  test.each([
+    'What town is pupil 7 from?',
+    'Which towns were renamed or replaced?',
+    'Can you tell me: how many pupils hide their town?',
+    'In which town is the key?',
+    'No, that is not it. How many towns are there?',
+    'For pupil 7, what is the town called?',
+  ])('such as "%s" is offered no write', (request) => {
+    expect(offered(request)).toEqual([]);
+    expect(read(request, 'use ontology.query with')).toHaveLength(1);
+  });
+
+  test.each([
+    'Can you hide Town?',
+    'How about hiding Town?',
+    'How do I hide Town?',
+    'What is Town for? Hide it.',
+    'How many towns are there, and please hide them',
+    'What I want is to hide Town',
+  ])('does not stand in the way of "%s"', (request) => expect(offered(request)).toEqual(writes));
+});
+
+describe('a filter', () => {
+  const whereOf = (...args) => read(...args)[0].step.input.where;
+
+  test('takes a range, alternatives, and a grouped number from an English request', () => {
+    const range = 'count Payments where Amount is between 5 and 1,200.5';
+    expect(whereOf('payments from 5 to 1,200.5', range)).toEqual([
+      { property: 'Amount', op: 'gte', value: 5 },
+      { property: 'Amount', op: 'lte', value: 1200.5 },
+    ]);
+    expect(read('Zahlungen über 1,200', 'count Payments where Amount is 1,200')).toEqual([]);
+    expect(whereOf('York or Hull', 'count Pupils where Town is York or Hull')).toEqual([
+      { property: 'Town', op: 'in', values: ['York', 'Hull'] },
+    ]);
+  });
+
+  test('is needed to set a value', () => {
+    expect(read('Set Town to York', 'set Town of Pupils to York')).toEqual([]);
+  });
+});
+
+test('the least common group comes first when that is asked for', () => {
+  const sortOf = (request) => read(request, 'count Pupils by Town')[0].step.input.sort;
+  expect(sortOf('the least common town')).toEqual([{ by: 'count', direction: 'asc' }]);
+  expect(sortOf('the most common town')).toEqual([{ by: 'count', direction: 'desc' }]);
+});
+
+test('looking ahead keeps every cost, and charges at the first word what is certain', () => {
+  const request = 'How many pupils with an age over 9 are from York?';
+  const plain = syntaxFor(request);
+  const ahead = lookingAhead(plain);
+  for (const text of [
+    'count Pupils',
+    'count pupils where age is above 9 and Town is York',
+    'show Town of Pupils where Age is 9 and FullName is York and ClassID is 9',
+    'average salary of teachers by role',
+    'describe Classes',
+  ]) {
+    expect(costOf(ahead, text), text).toBeCloseTo(costOf(plain, text));
+    expect(meanings(ahead, text)).toEqual(meanings(plain, text));
+  }
+  const dead = literal('a', () => []);
+  const dear = literal('b', () => literal(' c', () => [{ end: 1, cost: 2 }], 3));
+  expect(lookingAhead([...dead, ...dear])).toMatchObject([{ text: 'b', cost: 5 }]);
 });
 
 test('spans keep quotes, decimals, dates, signs and other scripts whole', () => {

@@ -1,0 +1,200 @@
+import type { Cell } from '../../gateway/contract/json.ts';
+import type { TypeShape } from '../../gateway/contract/knowledge/ontology.ts';
+import type { Comparison } from '../../gateway/contract/knowledge/query.ts';
+import { literal, oneOf, type Syntax } from '../engine/syntax.ts';
+import type { Ordering } from './cues.ts';
+import { isIdentifier } from './mentions.ts';
+import { folded, numberIn } from './spans.ts';
+import {
+  copied,
+  copiedValue,
+  costing,
+  heldBy,
+  named,
+  type Property,
+  type Vocabulary,
+} from './vocabulary.ts';
+
+type Next<Value> = (...added: Comparison[]) => Syntax<Value>;
+
+const ORDERINGS: [Ordering, Comparison['op']][] = [
+  ['above', 'gt'],
+  ['below', 'lt'],
+  ['at least', 'gte'],
+  ['at most', 'lte'],
+];
+const CONDITIONS = 3;
+const IGNORED_NOT_COST = 2;
+const MEASURED_IDENTIFIER_COST = 3;
+const NUMBER_AS_TEXT_COST = 4;
+const REUSED_VALUE_COST = 5;
+
+export const isNumeric = ({ type }: Property) => type === 'integer' || type === 'number';
+export const isOrdered = ({ type }: Property) => type !== 'text' && type !== 'boolean';
+export const isVisible = ({ visibility }: Property) => (visibility ?? 'visible') === 'visible';
+const isYearOrMonth = (span: string) => /^\d{4}(-\d\d)?$/.test(span);
+
+/** An identifier is seldom added up, ranked or compared by size. */
+export function measuringCost({ name }: Property): number {
+  return isIdentifier(name) ? MEASURED_IDENTIFIER_COST : 0;
+}
+
+/** The filter already says what this property's value is, so there is nothing to ask about it. */
+export function isFixed(name: string, where: Comparison[] = []): boolean {
+  return where.some(({ property, op }) => property === name && op === 'eq');
+}
+
+/** A value of the property's type, copied from the person's message. */
+export function valueOf<Value>(
+  words: Vocabulary,
+  type: TypeShape,
+  property: Property,
+  next: (value: Cell) => Syntax<Value>,
+): Syntax<Value> {
+  const { spans, cues } = words;
+  if (property.type === 'text') {
+    const takesDigits = isIdentifier(property.name) || words.spellings.has(folded(property.name));
+    return copiedValue(words, heldBy(words, type.name, property.name), (value) =>
+      costing(takesDigits || /\D/.test(value) ? 0 : NUMBER_AS_TEXT_COST, next(value)),
+    );
+  }
+  if (property.type === 'boolean') return oneOf(Object.entries({ true: true, false: false }), next);
+  if (isNumeric(property)) {
+    return spans.flatMap((span) => {
+      const number = numberIn(span, cues.isEnglish);
+      return number === undefined ? [] : copied([span], () => next(number));
+    });
+  }
+  return copied(
+    spans.filter((span) => /^\d{4}-\d\d-\d\d$/.test(span)),
+    next,
+  );
+}
+
+function ordered<Value>(words: Vocabulary, type: TypeShape, subject: Property, next: Next<Value>) {
+  const property = subject.name;
+  const value = (then: (value: Cell) => Syntax<Value>) => valueOf(words, type, subject, then);
+  const others = type.properties.filter(
+    (other) => other !== subject && isVisible(other) && isNumeric(subject) && isNumeric(other),
+  );
+  const upTo = (least: Cell) =>
+    value((most) =>
+      least !== null && most !== null && least < most
+        ? next({ property, op: 'gte', value: least }, { property, op: 'lte', value: most })
+        : [],
+    );
+  return [
+    ...ORDERINGS.flatMap(([word, op]) =>
+      literal(
+        ` ${word}`,
+        () => [
+          ...value((value) => next({ property, op, value })),
+          ...named(words, others, (other) => next({ property, op, other: other.name })),
+        ],
+        words.cues.ordering(word),
+      ),
+    ),
+    ...literal(' between', () => value((least) => literal(' and', () => upTo(least)))),
+  ];
+}
+
+function ownComparison<Value>(
+  words: Vocabulary,
+  type: TypeShape,
+  subject: Property,
+  next: Next<Value>,
+): Syntax<Value> {
+  const { cues } = words;
+  const property = subject.name;
+  const against = (op: Comparison['op']) =>
+    valueOf(words, type, subject, (value) => next({ property, op, value }));
+  const held = heldBy(words, type.name, property);
+  // What follows "or" is meant as a value too, even if no row has it.
+  const offered = words.spans.flatMap((span) => /^or (.+)/.exec(span)?.[1] ?? []);
+  const alternatives = [
+    ...held,
+    ...offered
+      .filter((span) => subject.type === 'text' && !held.some((one) => one.span === span))
+      .map((span) => ({ span, value: span })),
+  ];
+  const mayStartList = (value: Cell) =>
+    held.some((one) => one.value === value) || words.spans.includes(`${value} or`);
+  const orAnother = (values: Cell[]): Syntax<Value> => {
+    const rest = alternatives.filter(({ value }) => !values.includes(value));
+    const add = (value: string) => [
+      ...next({ property, op: 'in', values: [...values, value] }),
+      ...orAnother([...values, value]),
+    ];
+    const options = rest.map(({ span, value }) => [span, value] as const);
+    return rest.length > 0 ? literal(' or', () => oneOf(options, add)) : [];
+  };
+  const equal = () =>
+    costing(
+      (isNumeric(subject) ? cues.ordering() : 0) + (cues.has('not') ? IGNORED_NOT_COST : 0),
+      valueOf(words, type, subject, (value) => [
+        ...next({ property, op: 'eq', value }),
+        ...(mayStartList(value) ? orAnother([value]) : []),
+      ]),
+    );
+  const empty = (op: Comparison['op'], cost: number) =>
+    literal(' empty', () => next({ property, op }), cost);
+  const years = subject.type.startsWith('date') ? words.spans.filter(isYearOrMonth) : [];
+  return [
+    ...literal(' is', () => [
+      ...equal(),
+      ...literal(' not', () => [...against('ne'), ...empty('not_empty', 0)], cues.feature('not')),
+      ...empty('is_empty', cues.feature('empty')),
+      ...(isOrdered(subject)
+        ? costing(measuringCost(subject), ordered(words, type, subject, next))
+        : []),
+    ]),
+    ...oneOf(
+      years.map((year) => [`in ${year}`, year] as const),
+      (value) => next({ property, op: 'starts_with', value }),
+    ),
+    ...(subject.type === 'text'
+      ? literal(' contains', () => against('contains'), cues.feature('contains'))
+      : []),
+  ];
+}
+
+/** `Genre is Jazz`, where a link of that name leads to a row that holds the value. */
+function linkedComparison<Value>(words: Vocabulary, type: TypeShape, next: Next<Value>) {
+  return words.links.flatMap(({ from, to, name }) => {
+    const held = words.values.filter((one) => one.type === to.type);
+    if (from.type !== type.name || to.type === type.name || !name || held.length === 0) return [];
+    const options = held.map((one) => [one.span, one] as const);
+    const follow = () =>
+      literal(' is', () =>
+        oneOf(options, ({ property, value }) =>
+          next({ property: `${name}.${property}`, op: 'eq', value }),
+        ),
+      );
+    const typed = words.spellings.get(folded(name)) ?? [];
+    return [name, ...typed].flatMap((text) => literal(` ${text}`, follow));
+  });
+}
+
+/** Nothing, or `where A is x and B is above y`. */
+export function filter<Value>(
+  words: Vocabulary,
+  type: TypeShape,
+  next: (filter: { where?: Comparison[] }) => Syntax<Value>,
+  where: Comparison[] = [],
+): Syntax<Value> {
+  const done = next(where.length > 0 ? { where } : {});
+  if (where.length >= CONDITIONS) return done;
+  const extended: Next<Value> = (...added) => {
+    const isReused = added.some(
+      ({ value }) => value !== undefined && where.some((one) => one.value === value),
+    );
+    const rest = filter(words, type, next, [...where, ...added]);
+    return costing(isReused ? REUSED_VALUE_COST : 0, rest);
+  };
+  const open = type.properties.filter((one) => isVisible(one) && !isFixed(one.name, where));
+  const more = literal(where.length > 0 ? ' and' : ' where', () => [
+    ...named(words, open, (subject) => ownComparison(words, type, subject, extended)),
+    ...linkedComparison(words, type, extended),
+  ]);
+  return [...done, ...more];
+}
