@@ -12,6 +12,7 @@ import { useOperation } from '../gateway/use-operation.ts';
 import { usePages } from '../gateway/use-pages.ts';
 import { formatBriefly, formatCount } from '../text/format.ts';
 import { EventDetail } from './event-detail.tsx';
+import { ALL_DAYS, PeriodFields, periodOf } from './period-fields.tsx';
 
 type Filter = InputOf<'audit.list'>;
 
@@ -106,6 +107,7 @@ export function LogTab({
 }) {
   const [kind, setKind] = useState('all');
   const [who, setWho] = useState('anyone');
+  const [days, setDays] = useState(ALL_DAYS);
   const { users = {}, size, prunedBefore } = useOperation('audit.list', { limit: 1 }).data ?? {};
   const actors = Object.entries({
     anyone: 'Anyone',
@@ -115,6 +117,7 @@ export function LogTab({
   });
   const filter = {
     ...KINDS.find(({ id }) => id === kind)?.filter,
+    ...periodOf(days),
     session,
     actor: who === 'anyone' ? undefined : who,
   };
@@ -129,6 +132,9 @@ export function LogTab({
           value={who}
           onChange={setWho}
         />
+        <div className="row audit-days">
+          <PeriodFields value={days} onChange={setDays} />
+        </div>
         {session && (
           <Button icon={X} onPress={() => onSession(undefined)}>
             Only {session}

@@ -23,19 +23,19 @@ function LiveCard({ action, next, onReplaced }: CardProps & { next: ReactNode })
   );
 }
 
-function Row({ action }: { action: Action }) {
+function Row({ action, queue }: { action: Action; queue?: boolean }) {
   return (
     <>
-      <div className="row">
-        <strong className="truncate grow">
-          <Exact>{titleOf(action)}</Exact>
-        </strong>
-        {action.status !== 'awaiting_approval' && <StatusBadge status={action.status} />}
-      </div>
-      <span className="muted small truncate">
-        {askerOf(action)}
-        {action.createdAt && ` · ${formatBriefly(action.createdAt)}`}
+      <span className="action-title">
+        <Exact>{titleOf(action)}</Exact>
       </span>
+      <div className="row action-origin">
+        <span className="muted small truncate grow">
+          {askerOf(action)}
+          {action.createdAt && ` · ${formatBriefly(action.createdAt)}`}
+        </span>
+        {!queue && <StatusBadge status={action.status} />}
+      </div>
     </>
   );
 }
@@ -75,12 +75,12 @@ export function ActionBrowser({ label, actions, queue, empty, onScrolledTo }: Pr
           <VirtualList
             {...{ label, onScrolledTo }}
             items={actions}
-            rowHeightPx={60}
+            rowHeightPx={80}
             selected={shown.id}
             onSelect={(chosen) => setShown(actions.find(({ id }) => id === chosen))}
             textOf={titleOf}
           >
-            {(action) => <Row action={action} />}
+            {(action) => <Row {...{ action, queue }} />}
           </VirtualList>
         ) : (
           <p className="state muted">Nothing else is here.</p>

@@ -62,7 +62,7 @@ function NextStep({ action, onReplaced }: CardProps) {
 export function CardFooter({ leave, ...props }: CardProps & { leave?: ReactNode }) {
   const { action } = props;
   if (action.status === 'awaiting_approval' && action.digest) {
-    return <Decision action={action} digest={action.digest} leave={leave} />;
+    return <Decision {...props} digest={action.digest} leave={leave} />;
   }
   // Kept to the left, so that a second click on Approve lands on nothing.
   return (

@@ -14,7 +14,9 @@ import { useOperation } from '../gateway/use-operation.ts';
 import { useTask } from '../gateway/use-task.ts';
 import { GrantDialog } from '../sessions/grant-dialog.tsx';
 import { GuestPassphrase } from '../users/change-passphrase.tsx';
+import type { CardProps } from './action-card.tsx';
 import { endGuest, GuestBar, GuestSignIn } from './guest.tsx';
+import { ReasonDialog } from './reason-dialog.tsx';
 import { useSteady } from './use-steady.ts';
 
 const GRANTABLE = grantableClasses(catalog);
@@ -41,18 +43,17 @@ function RejectDialog({ action, onClose }: { action: Action; onClose: () => void
   );
 }
 
-interface Props {
-  action: Action;
+interface Props extends CardProps {
   /** Of the manifest on screen, which is the one that gets signed. */
   digest: string;
   leave?: ReactNode;
 }
 
-export function Decision({ action, digest, leave }: Props) {
+export function Decision({ action, digest, leave, onReplaced }: Props) {
   const asGuest = useAsGuest();
   const decider = useOperation('user.current', {}, { asGuest }).data;
   const status = useOperation('workspace.status', {}).data;
-  const [dialog, setDialog] = useState<'reject' | 'guest' | 'grant'>();
+  const [dialog, setDialog] = useState<'reject' | 'guest' | 'grant' | 'reason'>();
   const close = () => setDialog(undefined);
   const approve = useTask(() => submit('approval.approve', { id: action.id, digest }, { asGuest }));
   const steady = useSteady(decider && status && `${digest} ${decider.id}`);
@@ -91,6 +92,11 @@ export function Decision({ action, digest, leave }: Props) {
       <ErrorCallout error={approve.error} />
       <div className="row">
         {leave}
+        {own && !canApprove && !asGuest && !session && (
+          <Button variant="quiet" onPress={() => setDialog('reason')}>
+            Add your reason…
+          </Button>
+        )}
         <span className="grow" />
         {canGrant && session && (
           <Button variant="quiet" onPress={() => setDialog('grant')}>
@@ -117,6 +123,7 @@ export function Decision({ action, digest, leave }: Props) {
         )}
       </div>
       {dialog === 'reject' && <RejectDialog action={action} onClose={close} />}
+      {dialog === 'reason' && <ReasonDialog {...{ action, onReplaced }} onClose={close} />}
       {dialog === 'guest' && <GuestSignIn onClose={close} />}
       {dialog === 'grant' && session && commitClass && (
         <GrantDialog session={session} terms={{ commitClass }} onClose={close} />

@@ -29,7 +29,8 @@ export function Framed({
   );
 }
 
-type TextProps = Aria.TextFieldProps & Labelled & { placeholder?: string; rows?: number };
+type TextProps = Aria.TextFieldProps &
+  Labelled & { placeholder?: string; rows?: number; max?: string };
 
 export function TextField({
   label,
@@ -37,6 +38,7 @@ export function TextField({
   description,
   placeholder,
   rows,
+  max,
   ...props
 }: TextProps) {
   return (
@@ -45,7 +47,7 @@ export function TextField({
         {rows ? (
           <Aria.TextArea className="input" placeholder={placeholder} rows={rows} />
         ) : (
-          <Aria.Input className="input" placeholder={placeholder} />
+          <Aria.Input className="input" placeholder={placeholder} max={max} />
         )}
       </Framed>
     </Aria.TextField>

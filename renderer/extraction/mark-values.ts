@@ -3,7 +3,7 @@ export function markValues(text: string, values: string[]): { text: string; mark
   const marks = new Uint8Array(text.length);
   for (const value of values) {
     // A value is whole words, so 45 is not the start of 450 if it also stands alone.
-    const whole = new RegExp(`(?<![\\p{L}\\p{N}])${escaped(value)}(?![\\p{L}\\p{N}])`, 'u');
+    const whole = new RegExp(`(?<![\\p{L}\\p{N}])${RegExp.escape(value)}(?![\\p{L}\\p{N}])`, 'u');
     const start = whole.exec(text)?.index ?? text.indexOf(value);
     if (start >= 0) marks.fill(1, start, start + value.length);
   }
@@ -13,8 +13,4 @@ export function markValues(text: string, values: string[]): { text: string; mark
     pieces.push({ text: text.slice(start, end), marked: marks[start] === 1 });
   }
   return pieces;
-}
-
-function escaped(text: string): string {
-  return text.replaceAll(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 }

@@ -1,12 +1,14 @@
 import { hashKey, useQuery } from '@tanstack/react-query';
 import { useCallback, useState } from 'react';
 import { createStore, useStore } from 'zustand';
+import { EVIDENCE_LIMITS } from '../../gateway/contract/limits.ts';
 import { type Listed, type PagedList, renewStretch } from './renew-stretch.ts';
 
 /** A stretch starts every so many rows, and reaches far enough past the next to fill any screen. */
 const STEP_ITEMS = 200;
 const TOP_ITEMS = 300;
-const STRETCH_ITEMS = 700;
+/** The audit log has the smallest pages of any list. */
+const STRETCH_ITEMS = EVIDENCE_LIMITS.pageEvents;
 
 let listsMade = 0;
 

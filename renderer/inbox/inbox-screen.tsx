@@ -1,9 +1,12 @@
-import { Hand, Inbox, SearchCheck, UserRoundCheck } from 'lucide-react';
+import { Hand, Inbox, SearchCheck, SearchX, UserRoundCheck } from 'lucide-react';
 import { useEffect, useState } from 'react';
+import type { Action } from '../../gateway/contract/action.ts';
 import { ActionBrowser } from '../cards/action-browser.tsx';
+import { askerOf, titleOf } from '../cards/describe.ts';
 import { endGuest, GuestSignIn } from '../cards/guest.tsx';
 import { Badge } from '../components/badge.tsx';
 import { Button } from '../components/button.tsx';
+import { TextField } from '../components/fields.tsx';
 import { Page, Screen } from '../components/screen.tsx';
 import { Empty, Loaded } from '../components/states.tsx';
 import { Tabs } from '../components/tabs.tsx';
@@ -22,7 +25,18 @@ function Counted({ label, count }: { label: string; count: number | undefined })
   );
 }
 
+/** The cards whose title, asker or knowledgebase hold each of the words. */
+function matching(actions: Action[], typed: string): Action[] {
+  const words = typed.toLowerCase().match(/\S+/g);
+  if (!words) return actions;
+  return actions.filter((action) => {
+    const text = [titleOf(action), askerOf(action), action.kb].join(' ').toLowerCase();
+    return words.every((word) => text.includes(word));
+  });
+}
+
 export function InboxScreen() {
+  const [words, setWords] = useState('');
   const asking = useAskingSessions();
   const guest = useWindowState((state) => state.window?.guest);
   const asGuest = useAsGuest();
@@ -40,17 +54,23 @@ export function InboxScreen() {
   if (visit.guest !== guest)
     setVisit({ guest, count: visit.count + (visit.guest === undefined ? 0 : 1) });
 
+  const noMatch = <Empty icon={SearchX} title="No card holds those words" />;
   const cards = (
     <Loaded query={waiting}>
       {({ actions }) => (
         <ActionBrowser
           queue
+          key={words}
           label="Waiting cards"
-          actions={actions}
+          actions={matching(actions, words)}
           empty={
-            <Empty icon={Inbox} title="Nothing is waiting">
-              A change to what is live waits here until a person approves it.
-            </Empty>
+            actions.length > 0 ? (
+              noMatch
+            ) : (
+              <Empty icon={Inbox} title="Nothing is waiting">
+                A change to what is live waits here until a person approves it.
+              </Empty>
+            )
           }
         />
       )}
@@ -61,13 +81,18 @@ export function InboxScreen() {
       {({ actions }) => (
         <ActionBrowser
           queue
+          key={words}
           label="Manual reviews"
-          actions={actions}
+          actions={matching(actions, words)}
           empty={
-            <Empty icon={SearchCheck} title="Nothing needs review">
-              When Sallyport cannot tell whether an action happened, it asks a person here. It never
-              guesses.
-            </Empty>
+            actions.length > 0 ? (
+              noMatch
+            ) : (
+              <Empty icon={SearchCheck} title="Nothing needs review">
+                When Sallyport cannot tell whether an action happened, it asks a person here. It
+                never guesses.
+              </Empty>
+            )
           }
         />
       )}
@@ -95,8 +120,22 @@ export function InboxScreen() {
       <Button onPress={endGuest}>Sign {guest} out</Button>
     );
 
+  const tools = (
+    <>
+      <TextField
+        hideLabel
+        type="search"
+        label="Filter the cards"
+        placeholder="Filter the cards"
+        value={words}
+        onChange={setWords}
+      />
+      {handOver}
+    </>
+  );
+
   return (
-    <Screen fill title="Inbox" actions={handOver}>
+    <Screen fill title="Inbox" actions={tools}>
       <Tabs
         key={visit.count}
         label="Queues"

@@ -1,13 +1,15 @@
 import { ArrowDown, ArrowUp, ChevronDown, KeyRound } from 'lucide-react';
-import { type KeyboardEvent, useEffect, useId, useMemo } from 'react';
+import { type KeyboardEvent, useEffect, useEffectEvent, useId, useMemo, useState } from 'react';
 import { Button } from 'react-aria-components';
 import type { Row } from '../../gateway/contract/knowledge/query.ts';
 import type { ColumnType } from '../../gateway/contract/knowledge/reading.ts';
 import { Exact } from '../components/exact.tsx';
 import { Menu, type MenuEntry } from '../components/menu.tsx';
 import { rowsMovedBy, rowWindow, scrolledTo, useViewport } from '../components/row-window.ts';
+import { formatNumber } from '../text/format.ts';
 import { layOutColumns, ROW_PX } from './grid-geometry.ts';
 import { GridRow } from './grid-row.tsx';
+import { RowDialog } from './row-dialog.tsx';
 
 export interface Sort {
   by: string;
@@ -33,6 +35,7 @@ interface Props {
   rowAt: (index: number) => Row | undefined;
   onRange: (range: { first: number; last: number }) => void;
   menuFor: (column: string) => MenuEntry[];
+  /** Without it, Enter and a double click open the row, as Space always does. */
   onEdit?: (row: Row, column: string) => void;
 }
 
@@ -56,6 +59,7 @@ export function DataGrid({
 }: Props) {
   const { ref, view } = useViewport(ROW_PX);
   const activeId = useId();
+  const [opened, setOpened] = useState<Row>();
 
   const laidOut = useMemo(() => layOutColumns(columns, sample, keys), [columns, sample, keys]);
   const { heightPx, scale, topPx, shiftPx, first, last } = rowWindow(
@@ -77,18 +81,35 @@ export function DataGrid({
     active.row <= last &&
     inView.some(({ index }) => index === active.column);
 
-  function edit(rowIndex: number, columnIndex: number) {
-    const [row, column] = [rowAt(rowIndex), columns[columnIndex]];
-    if (row && column) onEdit?.(row, column.name);
+  const activeRow = rowAt(active.row);
+  const activeName = columns[active.column]?.name;
+
+  function activate() {
+    if (!onEdit) setOpened(activeRow);
+    else if (activeRow && activeName !== undefined) onEdit(activeRow, activeName);
   }
+
+  // With nothing selected, the event goes to the page and not to what has the focus.
+  const onCopy = useEffectEvent((event: ClipboardEvent) => {
+    const isOurs = document.activeElement === ref.current && getSelection()?.type !== 'Range';
+    if (!isOurs || !activeRow || activeName === undefined) return;
+    event.preventDefault();
+    event.clipboardData?.setData('text/plain', String(activeRow[activeName] ?? ''));
+  });
+  useEffect(() => {
+    const listening = new AbortController();
+    document.addEventListener('copy', (event) => onCopy(event), { signal: listening.signal });
+    return () => listening.abort();
+  }, []);
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.target !== event.currentTarget) return;
     const rows = rowsMovedBy(event.key, total, view.height / ROW_PX);
     const sideways = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (rows === undefined && sideways === undefined && event.key !== 'Enter') return;
+    if (rows === undefined && sideways === undefined && !['Enter', ' '].includes(event.key)) return;
     event.preventDefault();
-    if (event.key === 'Enter') return edit(active.row, active.column);
+    if (event.key === 'Enter') return activate();
+    if (event.key === ' ') return setOpened(activeRow);
     const row = Math.max(0, Math.min(total - 1, active.row + (rows ?? 0)));
     const column = laidOut[active.column + (sideways ?? 0)] ?? laidOut[active.column];
     if (!column) return;
@@ -154,12 +175,20 @@ export function DataGrid({
         role="rowgroup"
         className="grid-body"
         style={{ width, height: heightPx }}
-        onDoubleClick={() => edit(active.row, active.column)}
+        onDoubleClick={activate}
       >
         <div style={{ translate: `0 ${first * ROW_PX + shiftPx}px` }}>
           {Array.from({ length: last - first + 1 }, (_, offset) => drawRow(first + offset))}
         </div>
       </div>
+      {opened && (
+        <RowDialog
+          title={`Row ${formatNumber(active.row + 1)}`}
+          columns={columns}
+          row={opened}
+          onClose={() => setOpened(undefined)}
+        />
+      )}
     </div>
   );
 }

@@ -26,8 +26,9 @@ function showImported(kb: string, sources: Source[]) {
   showDone(
     refused ? `Imported ${imported}. ${refused} could not be read.` : `Imported ${imported}.`,
   );
+  const isTendingSources = useChosen.getState().tab === 'sources';
   chooseKb(kb);
-  if (refused) useChosen.setState({ tab: 'sources' });
+  if (refused || isTendingSources) useChosen.setState({ tab: 'sources' });
   goTo('knowledge');
 }
 

@@ -9,6 +9,7 @@ import {
   type ImportInput,
 } from '../../gateway/contract/knowledge/sources.ts';
 import type { CardProps } from '../cards/action-card.tsx';
+import { replaceCard } from '../cards/replace-card.ts';
 import { Badge } from '../components/badge.tsx';
 import { Button } from '../components/button.tsx';
 import { ErrorCallout } from '../components/callout.tsx';
@@ -17,7 +18,6 @@ import { Exact } from '../components/exact.tsx';
 import { Select } from '../components/fields.tsx';
 import { type Column, Table } from '../components/table.tsx';
 import { useShowMore } from '../components/use-show-more.tsx';
-import { resultOf, submit } from '../gateway/call.ts';
 import { useTask } from '../gateway/use-task.ts';
 import { useWindowState } from '../gateway/window-state.ts';
 import { optionsOf } from '../query-builder/options-of.ts';
@@ -188,10 +188,7 @@ export function ImportReview({ action, manifest, onReplaced }: CardProps & { man
   const [choosing, setChoosing] = useState<CardFile>();
   const files = importDetail.safeParse(manifest.preview.detail).data?.files ?? [];
   async function resubmit(input: JsonObject) {
-    const edited = await submit('action.resubmit', { id: action.id, input });
-    // The old card stands, so it stays on screen with the cause.
-    if (edited.status === 'failed') resultOf(edited);
-    onReplaced(edited);
+    onReplaced(await replaceCard({ id: action.id, input }));
   }
   const editing = useTask(resubmit);
   const refusedFirst = files.toSorted(

@@ -1,6 +1,6 @@
 import './knowledge.css';
 import { ChevronDown, Database, Download, FilePlus, FolderPlus, Plus } from 'lucide-react';
-import { useEffect, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { Button as AriaButton } from 'react-aria-components';
 import { OPERATORS } from '../../gateway/contract/roles.ts';
 import { Button } from '../components/button.tsx';
@@ -17,6 +17,8 @@ import { call } from '../gateway/call.ts';
 import { useHolds } from '../gateway/use-holds.ts';
 import { useOperation } from '../gateway/use-operation.ts';
 import { MonitorsLabel, Monitors } from '../monitors/monitors.tsx';
+import { QueryTab } from '../query/query-tab.tsx';
+import { optionsOf } from '../query-builder/options-of.ts';
 import { Workflows } from '../workflows/workflows.tsx';
 import { BranchBar, BranchSwitcher } from './branch-bar.tsx';
 import { BranchChanges } from './branch-changes.tsx';
@@ -24,7 +26,7 @@ import { FixConflicts } from './fix-conflicts.tsx';
 import { pickAndImport } from './import-paths.ts';
 import { NoData } from './no-data.tsx';
 import { Ontology } from './ontology.tsx';
-import { chooseKb, useChosen, useKb } from './place.ts';
+import { chooseKb, KNOWLEDGE_TABS, type KnowledgeTab, useChosen, useKb } from './place.ts';
 import { Search } from './search.tsx';
 import { Sources } from './sources.tsx';
 import { Tables } from './tables.tsx';
@@ -87,26 +89,28 @@ function Knowledgebase({ kb, names }: { kb: string; names: string[] }) {
     if (gone) useChosen.setState({ branch: undefined });
   }, [gone]);
 
-  const tabs = [
-    { id: 'tables', label: 'Tables', content: <Tables place={place} /> },
-    { id: 'ontology', label: 'Ontology', content: <Ontology place={place} /> },
-    { id: 'search', label: 'Search', content: <Search kb={kb} /> },
-    { id: 'sources', label: 'Sources', content: <Sources kb={kb} /> },
-    { id: 'extraction', label: 'Extraction', content: <Extraction place={place} /> },
-    { id: 'versions', label: 'Versions', content: <Versions kb={kb} /> },
-    { id: 'monitors', label: <MonitorsLabel kb={kb} />, content: <Monitors place={place} /> },
-    { id: 'dashboards', label: 'Dashboards', content: <Dashboards place={place} /> },
-    { id: 'workflows', label: 'Workflows', content: <Workflows place={place} /> },
-    ...(branch === undefined
-      ? []
-      : [
-          {
-            id: 'changes',
-            label: 'Changes',
-            content: <BranchChanges kb={kb} branch={branch} />,
-          } as const,
-        ]),
-  ] as const;
+  const contents = {
+    tables: <Tables place={place} />,
+    query: <QueryTab place={place} />,
+    ontology: <Ontology place={place} />,
+    search: <Search kb={kb} />,
+    sources: <Sources kb={kb} />,
+    extraction: <Extraction place={place} />,
+    versions: <Versions kb={kb} />,
+    monitors: <Monitors place={place} />,
+    dashboards: <Dashboards place={place} />,
+    workflows: <Workflows place={place} />,
+  };
+  const tabs: { id: KnowledgeTab; label: ReactNode; content: ReactNode }[] = optionsOf(
+    KNOWLEDGE_TABS,
+  ).map(({ id, label }) => ({
+    id,
+    label: id === 'monitors' ? <MonitorsLabel kb={kb} /> : label,
+    content: contents[id],
+  }));
+  if (branch !== undefined) {
+    tabs.push({ id: 'changes', label: 'Changes', content: <BranchChanges {...{ kb, branch }} /> });
+  }
   const actions = (
     <>
       <BranchSwitcher place={place} names={branches.map(({ name }) => name)} />

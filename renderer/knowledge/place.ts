@@ -2,17 +2,20 @@ import { create } from 'zustand';
 import { useOperation } from '../gateway/use-operation.ts';
 import type { Filter } from './filter-dialog.tsx';
 
-export type KnowledgeTab =
-  | 'tables'
-  | 'ontology'
-  | 'search'
-  | 'versions'
-  | 'sources'
-  | 'extraction'
-  | 'monitors'
-  | 'dashboards'
-  | 'workflows'
-  | 'changes';
+/** In the order shown. A branch has one more, for its changes. */
+export const KNOWLEDGE_TABS = {
+  tables: 'Tables',
+  query: 'Query',
+  ontology: 'Ontology',
+  search: 'Search',
+  sources: 'Sources',
+  extraction: 'Extraction',
+  versions: 'Versions',
+  monitors: 'Monitors',
+  dashboards: 'Dashboards',
+  workflows: 'Workflows',
+};
+export type KnowledgeTab = keyof typeof KNOWLEDGE_TABS | 'changes';
 
 interface Chosen {
   kb?: string;

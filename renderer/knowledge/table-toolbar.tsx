@@ -6,26 +6,12 @@ import { Button, IconButton } from '../components/button.tsx';
 import { Chips } from '../components/chips.tsx';
 import { Menu, type MenuEntry } from '../components/menu.tsx';
 import { TaskButton } from '../components/task-button.tsx';
-import { showDone } from '../components/toasts.tsx';
-import { call } from '../gateway/call.ts';
-import { pickPath } from '../gateway/files.ts';
 import { formatCount } from '../text/format.ts';
+import { exportRows } from './export-rows.ts';
 import { describeFilter, type Filter } from './filter-dialog.tsx';
 import { showTable } from './place.ts';
 
 type TableQuery = InputOf<'ontology.query'>;
-
-async function exportRows(query: TableQuery) {
-  const filters = [
-    { name: 'CSV', extensions: ['csv'] },
-    { name: 'Excel', extensions: ['xlsx'] },
-  ];
-  const suggestedName = `${query.type.replaceAll(/[\\/]/g, '-')}.csv`;
-  const path = await pickPath({ kind: 'new', title: 'Export these rows', suggestedName, filters });
-  if (!path) return;
-  const { rows } = await call('ontology.export', { ...query, path });
-  showDone(`Saved ${formatCount(rows, 'row')} as ${path}`);
-}
 
 /** Where a row leads, along each link in either direction. An empty value leads nowhere. */
 function waysFrom(type: string, row: Row, links: LinkShape[]) {

@@ -1,4 +1,4 @@
-import { ArrowDownAZ, ArrowUpAZ, ChartColumn, ListFilter } from 'lucide-react';
+import { ChartColumn, ListFilter } from 'lucide-react';
 import { useState } from 'react';
 import type { LinkShape, TypeShape } from '../../gateway/contract/knowledge/ontology.ts';
 import type { Row } from '../../gateway/contract/knowledge/query.ts';
@@ -17,6 +17,7 @@ import { FindDialog } from './find-dialog.tsx';
 import { FixValueDialog } from './fix-value-dialog.tsx';
 import { type Place, showTable, useChosen } from './place.ts';
 import { ProfileDialog } from './profile-dialog.tsx';
+import { sortEntries } from './sort-entries.ts';
 import { tableCorrections } from './table-corrections.ts';
 import { TableToolbar } from './table-toolbar.tsx';
 import { useCorrections } from './use-corrections.tsx';
@@ -68,16 +69,7 @@ export function TypeTable({ place, type, tables, links }: Props) {
     if (!column) return [];
     const total = firstPage.data?.total ?? 0;
     return [
-      {
-        label: 'Sort ascending',
-        icon: ArrowDownAZ,
-        onAction: () => setSort({ by: property, direction: 'asc' }),
-      },
-      {
-        label: 'Sort descending',
-        icon: ArrowUpAZ,
-        onAction: () => setSort({ by: property, direction: 'desc' }),
-      },
+      ...sortEntries(property, sort, setSort),
       { label: 'Filter…', icon: ListFilter, onAction: () => setFiltering(column) },
       { label: 'Profile', icon: ChartColumn, onAction: () => setProfiling(column) },
       ...entriesOf(columnCorrections({ table: type, column, filters, total })),
@@ -103,9 +95,10 @@ export function TypeTable({ place, type, tables, links }: Props) {
             {...{ columns, total, rowAt, sort, active, menuFor }}
           />
           <ErrorCallout error={error} />
-          {operator && total > 0 && (
+          {total > 0 && (
             <p className="grid-status muted small truncate">
-              To correct a value, double-click it or press Enter. A column’s header has more.
+              {operator && 'To correct a value, double-click it or press Enter. '}
+              Space opens the row. A column’s header has more.
             </p>
           )}
           {filtering && (

@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { Query, QueryAnswer } from '../../gateway/contract/knowledge/query.ts';
 import { Callout } from '../components/callout.tsx';
 import { Loading } from '../components/states.tsx';
@@ -6,19 +6,7 @@ import { useOperation } from '../gateway/use-operation.ts';
 import type { Place } from '../knowledge/place.ts';
 import { AnswerTable } from './answer-table.tsx';
 import { isFinished } from './finished-query.ts';
-
-const TYPING_MS = 250;
-
-/** So that a query on a large table does not run for each key that is pressed. */
-function useSettled(query: Query | undefined): Query | undefined {
-  const text = JSON.stringify(query ?? null);
-  const [settled, setSettled] = useState(text);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(text), TYPING_MS);
-    return () => clearTimeout(timer);
-  }, [text]);
-  return (JSON.parse(settled) as Query | null) ?? undefined;
-}
+import { useSettled } from './use-settled.ts';
 
 interface Props {
   place: Place;

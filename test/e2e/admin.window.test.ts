@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { test } from 'vitest';
 import { ADMIN } from '../support/workspace.ts';
-import { kb, openPrepared, rename } from './support/prepared.ts';
+import { kb, openPrepared, rename, sharePrepared } from './support/prepared.ts';
 import { expect, SLOW } from './support/window.ts';
 
 const twice = (passphrase) => ({ Passphrase: passphrase, 'Repeat the passphrase': passphrase });
@@ -10,6 +10,8 @@ async function signOut(w) {
   await w.press(/^Account/);
   await w.choose('Sign out');
 }
+
+const shared = sharePrepared();
 
 test('an admin adds, edits and disables a user; passphrases are changed and recovered', async () => {
   const { w, workspace } = await openPrepared({ sample: false });
@@ -75,7 +77,7 @@ test('an admin adds, edits and disables a user; passphrases are changed and reco
 });
 
 test('an admin writes a rule, sets a legal hold, and goes back to an earlier revision', async () => {
-  const { w, workspace } = await openPrepared();
+  const { w, workspace } = await shared();
   const agent = await workspace.agent(kb);
   const draft = (name) => agent.call('branch.create', { kb, name });
   await w.goTo('Policy');
@@ -111,7 +113,7 @@ test('an admin writes a rule, sets a legal hold, and goes back to an earlier rev
 });
 
 test('the emergency stop works from a locked window, and an admin lifts it', async () => {
-  const { w, workspace } = await openPrepared();
+  const { w, workspace } = await shared();
   const agent = await workspace.agent(kb);
   await w.goTo('Users');
   await w.press('Add a user…');
@@ -145,7 +147,7 @@ test('the emergency stop works from a locked window, and an admin lifts it', asy
 });
 
 test('an admin backs up, restores, and settles the action that the restore left unknown', async () => {
-  const { w, workspace } = await openPrepared();
+  const { w, workspace } = await shared();
   const backup = path.join(workspace.folder, 'backup');
   await workspace.call('ontology.correct', rename('Vessels', 'Kind', 'Class'));
   await w.goTo('Workspace');

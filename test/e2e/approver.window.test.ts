@@ -35,6 +35,11 @@ test('a second approver signs in once and works the queue, card by card', async 
   ).toBeVisible();
   await expect(card).toContainText('YearBuilt');
 
+  await w.fill({ 'Filter the cards': 'isle HARBOURS' });
+  await expect(w.page.getByRole('option')).toHaveText([/Isle/]);
+  await expect(card).toContainText('Isle');
+  await w.fill({ 'Filter the cards': '' });
+
   await expect(card).toContainText('Self-approval is turned off by policy.selfApproval');
   await w.look('plan-card');
   await w.press('Approver signs in…');

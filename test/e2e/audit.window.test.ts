@@ -34,7 +34,17 @@ test('an admin follows an action, recalls a source, exports a bundle and verifie
   await expect(w.page.getByRole('table', { name: 'Timeline' })).toContainText(
     /sent for approval.*Froze card.*Approved and signed.*Sent the action.*Outcome: executed/,
   );
+  const today = Temporal.Now.plainDateISO();
+  await w.fill({ 'Last day': today.subtract({ days: 2 }).toString() });
+  await expect(w.page.getByText('No event matches')).toBeVisible();
+  await w.fill({
+    'First day': today.subtract({ days: 1 }).toString(),
+    'Last day': today.toString(),
+  });
+  await expect(events).toHaveCount(3);
   await w.look('audit-log');
+  await w.fill({ 'First day': today.add({ days: 1 }).toString(), 'Last day': '' });
+  await expect(w.page.getByText('No event matches')).toBeVisible();
 
   await tab('Registers');
   await expect(w.button('Export the register…')).toHaveCount(1);

@@ -1,18 +1,23 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'vitest';
-import { kb, openPrepared, rename } from './support/prepared.ts';
+import { kb, rename, sharePrepared } from './support/prepared.ts';
 import { expect } from './support/window.ts';
 
+const shared = sharePrepared({
+  window: { size: [1280, 900] },
+  async prepare(workspace) {
+    const { changes } = await workspace.run('ontology.suggest', { kb });
+    await workspace.run('ontology.correct', { kb, changes });
+  },
+});
+
 async function open(prepare = async () => {}) {
-  const { w, workspace } = await openPrepared({
-    window: { size: [1280, 900] },
-    async prepare(workspace) {
-      const { changes } = await workspace.run('ontology.suggest', { kb });
-      await workspace.run('ontology.correct', { kb, changes });
-      await prepare(workspace);
-    },
-  });
+  const { w, workspace } = await shared();
+  await prepare(workspace);
+  await w.goTo('Knowledge');
+  await w.press(/^Branch:/);
+  await w.choose('main (live)');
   const last = (role, name) => w.page.getByRole(role, { name, exact: true }).last();
   return {
     w,

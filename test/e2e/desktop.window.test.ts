@@ -3,8 +3,10 @@ import { once } from 'node:events';
 import { onTestFinished, test } from 'vitest';
 import { workspaceForCli } from '../support/cli.ts';
 import { ADMIN, openTestWorkspace } from '../support/workspace.ts';
-import { kb, openPrepared, rename } from './support/prepared.ts';
+import { kb, rename, sharePrepared } from './support/prepared.ts';
 import { expect, launchOptions, openWindow, SLOW } from './support/window.ts';
+
+const shared = sharePrepared();
 
 test('a locked workspace says so; the window is remembered, and there is only one', async () => {
   const workspace = await openTestWorkspace();
@@ -34,59 +36,6 @@ test('a locked workspace says so; the window is remembered, and there is only on
   expect(await w.page.evaluate(() => matchMedia('(prefers-color-scheme: dark)').matches)).toBe(
     true,
   );
-});
-
-test('cards that arrive while the person is away raise one notification, which holds no data', async () => {
-  const { w, workspace } = await openPrepared();
-  await w.app.evaluate(({ Notification }) => {
-    globalThis.shown = [];
-    Notification.prototype.show = function () {
-      globalThis.shown.push(this);
-    };
-  });
-  await w.native.evaluate((window) => window.hide());
-  await expect.poll(() => w.native.evaluate((window) => window.isFocused())).toBe(false);
-  const agent = await workspace.agent(kb);
-  await agent.call('ontology.correct', rename('Vessels', 'Kind', 'Class'));
-  await agent.call('ontology.correct', rename('Vessels', 'Built', 'Year'));
-  expect(await w.app.evaluate(() => globalThis.shown.map(({ body }) => body))).toEqual([
-    'A change is waiting for approval.',
-  ]);
-  await w.app.evaluate(() => globalThis.shown[0].emit('click'));
-  await expect(w.page.getByRole('heading', { name: 'Inbox' })).toBeVisible();
-});
-
-test('at 1280x720 and 200% zoom, no screen spills sideways and a card can be approved', async () => {
-  const { w, workspace } = await openPrepared();
-  await workspace.agent(kb);
-  await workspace.call('ontology.correct', rename('Vessels', 'Kind', 'Class'));
-  await w.native.evaluate(({ webContents }) => webContents.setZoomFactor(2));
-  await expect.poll(() => w.page.evaluate(() => innerWidth)).toBe(640);
-
-  for (const screen of [
-    'Knowledge',
-    'History',
-    'Sessions',
-    'Audit log',
-    'Verify',
-    'Users',
-    'Policy',
-    'Models',
-    'Workspace',
-    'Inbox',
-  ]) {
-    await w.goTo(screen);
-    await w.look(`zoom-${screen.toLowerCase().replace(' ', '-')}`);
-    const spilling = await w.page.evaluate(() =>
-      [...document.querySelectorAll('body, main, .screen-scroll, .card-scroll')]
-        .filter((box) => box.scrollWidth > box.clientWidth + 1)
-        .map((box) => box.className),
-    );
-    expect(spilling, screen).toEqual([]);
-    await expect(w.button('Emergency stop')).toBeInViewport();
-  }
-  await w.press('Approve');
-  await expect(w.page.getByRole('article')).toContainText('Approved by admin');
 });
 
 test('shortcuts and right-click menus work, sleep locks, and the window outlives the `serve` it joined', async () => {
@@ -154,4 +103,57 @@ test('shortcuts and right-click menus work, sleep locks, and the window outlives
   await expect(heading('Locked')).toBeVisible();
   await control('.');
   await expect(w.button('Stop everything')).toBeVisible();
+});
+
+test('cards that arrive while the person is away raise one notification, which holds no data', async () => {
+  const { w, workspace } = await shared();
+  await w.app.evaluate(({ Notification }) => {
+    globalThis.shown = [];
+    Notification.prototype.show = function () {
+      globalThis.shown.push(this);
+    };
+  });
+  await w.native.evaluate((window) => window.hide());
+  await expect.poll(() => w.native.evaluate((window) => window.isFocused())).toBe(false);
+  const agent = await workspace.agent(kb);
+  await agent.call('ontology.correct', rename('Vessels', 'Kind', 'Class'));
+  await agent.call('ontology.correct', rename('Vessels', 'Built', 'Year'));
+  expect(await w.app.evaluate(() => globalThis.shown.map(({ body }) => body))).toEqual([
+    'A change is waiting for approval.',
+  ]);
+  await w.app.evaluate(() => globalThis.shown[0].emit('click'));
+  await expect(w.page.getByRole('heading', { name: 'Inbox' })).toBeVisible();
+});
+
+test('at 1280x720 and 200% zoom, no screen spills sideways and a card can be approved', async () => {
+  const { w, workspace } = await shared();
+  await workspace.agent(kb);
+  await workspace.call('ontology.correct', rename('Vessels', 'Kind', 'Class'));
+  await w.native.evaluate(({ webContents }) => webContents.setZoomFactor(2));
+  await expect.poll(() => w.page.evaluate(() => innerWidth)).toBe(640);
+
+  for (const screen of [
+    'Knowledge',
+    'History',
+    'Sessions',
+    'Audit log',
+    'Verify',
+    'Users',
+    'Policy',
+    'Models',
+    'Workspace',
+    'Inbox',
+  ]) {
+    await w.goTo(screen);
+    await w.look(`zoom-${screen.toLowerCase().replace(' ', '-')}`);
+    const spilling = await w.page.evaluate(() =>
+      [...document.querySelectorAll('body, main, .screen-scroll, .card-scroll')]
+        .filter((box) => box.scrollWidth > box.clientWidth + 1)
+        .map((box) => box.className),
+    );
+    expect(spilling, screen).toEqual([]);
+    await expect(w.button('Emergency stop')).toBeInViewport();
+  }
+  await w.press('Approve');
+  await expect(w.page.getByRole('article')).toContainText('Approved by admin');
 });

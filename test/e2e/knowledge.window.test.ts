@@ -1,13 +1,14 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'vitest';
-import { kb, openPrepared } from './support/prepared.ts';
+import { kb, sharePrepared } from './support/prepared.ts';
 import { expect, SLOW } from './support/window.ts';
 
+const shared = sharePrepared();
 const tab = (w, name) => w.page.getByRole('tab', { name, exact: true }).click();
 
-test('an operator accepts suggested links, then follows one, filters and exports', async () => {
-  const { w, workspace } = await openPrepared();
+test('an operator accepts suggested links, then follows one, filters, queries and exports', async () => {
+  const { w, workspace } = await shared();
   const rows = w.page.getByRole('rowgroup').getByRole('row');
   await tab(w, 'Ontology');
   await expect(w.page.getByText('Link: Repairs (VesselID) → Vessels (VesselID)')).toBeVisible(SLOW);
@@ -46,7 +47,50 @@ test('an operator accepts suggested links, then follows one, filters and exports
   await expect(w.page.getByText('Saved 2 rows')).toBeVisible();
   expect(readFileSync(file, 'utf8').trim().split('\n')).toHaveLength(3);
 
-  await tab(w, 'Versions');
+  await w.page.getByRole('gridcell', { name: 'Lady of Hallow' }).click();
+  await w.page.keyboard.press('Control+C');
+  await expect
+    .poll(() => w.app.evaluate(({ clipboard }) => clipboard.readText()))
+    .toBe('Lady of Hallow');
+  await w.page.keyboard.press('Space');
+  await expect(w.dialog('Row 2')).toContainText(/VesselID103VesselNameLady of Hallow/);
+  await w.look('row');
+  await w.press('Close');
+
+  await tab(w, 'Query');
+  await w.look('query-empty');
+  await w.select('Table', 'Repairs');
+  await w.press('Add group');
+  await w.page.getByRole('combobox', { name: 'Property' }).fill('Vessels.VesselName');
+  await w.page.getByRole('option', { name: 'Vessels.VesselName' }).click();
+  await w.page.getByRole('columnheader', { name: 'count' }).click();
+  await w.choose('Sort descending');
+  await w.fill({ 'Most rows': '2' });
+  await w.page.keyboard.press('Tab');
+  const most = await workspace.run('ontology.query', {
+    kb,
+    type: 'Repairs',
+    groupBy: ['Vessels.VesselName'],
+    sort: [{ by: 'count', direction: 'desc' }],
+    limit: 2,
+  });
+  await expect(rows).toHaveText(most.rows.map((row) => Object.values(row).join('')));
+  await expect(w.page.getByText(`2 of ${most.total} rows`)).toBeVisible();
+  await w.look('query');
+  await w.answerFileDialog(path.join(workspace.folder, 'most.csv'));
+  await w.press('Export…');
+  await expect(w.page.getByText(/Saved 2 rows as .*most\.csv/)).toBeVisible();
+  await w.press('Keep');
+  await w.choose('On a new dashboard…');
+  await w.fill({ Name: 'Yard' });
+  await w.press('Save as a draft');
+  await expect(w.page.getByRole('option', { name: /^Yard/ })).toBeVisible();
+  const [{ tiles }] = (await workspace.run('dashboard.list', { kb })).dashboards;
+  expect(tiles).toMatchObject([{ kind: 'bar', query: { type: 'Repairs', limit: 2 } }]);
+
+  await w.menu('palette');
+  await w.fill({ Command: 'versions' });
+  await w.choose('Go to Versions');
   await w.look('versions');
   await w.page
     .getByRole('button', { name: /^Card of version/ })
@@ -59,16 +103,14 @@ test('an operator accepts suggested links, then follows one, filters and exports
 });
 
 test('a passage is found in its document, and a source is relabelled, added to and withdrawn', async () => {
-  async function prepare(workspace) {
-    const manual =
-      '# Mooring\n\nDouble the stern line in a gale.\n\n# Fuel\n\nNever bunker with passengers aboard.\n';
-    await workspace.run('source.import', { kb, path: workspace.file('Manual.md', manual) });
-    await workspace.run('source.import', {
-      kb,
-      path: workspace.file('Fares.csv', 'Route,Price - off peak\nNorth,4\nSouth,9\n'),
-    });
-  }
-  const { w, workspace } = await openPrepared({ prepare });
+  const { w, workspace } = await shared();
+  const manual =
+    '# Mooring\n\nDouble the stern line in a gale.\n\n# Fuel\n\nNever bunker with passengers aboard.\n';
+  await workspace.run('source.import', { kb, path: workspace.file('Manual.md', manual) });
+  await workspace.run('source.import', {
+    kb,
+    path: workspace.file('Fares.csv', 'Route,Price - off peak\nNorth,4\nSouth,9\n'),
+  });
   await tab(w, 'Search');
   await w.fill({ 'Search the documents': 'bunker' });
   await expect(w.page.locator('.passage[aria-current=true]')).toContainText('Never bunker');

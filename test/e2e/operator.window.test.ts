@@ -1,10 +1,39 @@
 import path from 'node:path';
 import { test } from 'vitest';
-import { kb, openPrepared, propertiesOf } from './support/prepared.ts';
+import { kb, openPrepared, propertiesOf, sharePrepared } from './support/prepared.ts';
 import { expect, SLOW } from './support/window.ts';
 
+const shared = sharePrepared();
+
+test('a dropped folder is imported, and a broken file in it is refused with its cause', async () => {
+  const { w, workspace } = await openPrepared({ sample: false });
+  await w.look('no-data');
+  workspace.file('Depot/Broken.csv', 'Part,Note\n1,"never closed\n2,fine\n');
+  const good = workspace.file('Depot/Parts.csv', 'Part,Name\n1,Shackle\n2,Thimble\n');
+
+  const input = await w.page.context().newCDPSession(w.page);
+  const data = { items: [], files: [path.dirname(good)], dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop']) {
+    await input.send('Input.dispatchDragEvent', { type, x: 600, y: 300, data });
+  }
+  await expect(w.card.getByRole('listitem').first()).toContainText(
+    /Broken\.csv.*Refused.*quot/is,
+    SLOW,
+  );
+  await w.card.getByRole('list').getByText('Parts.csv').click();
+  await w.select('What an agent sees of Name', 'Hidden');
+  await expect(w.card).toContainText('1 column kept from agents');
+  await w.look('import-refusal');
+  await w.approveCard();
+
+  await expect(w.page.getByRole('row', { name: /Broken\.csv/ })).toContainText(/quot.*Refused/is);
+  await w.look('sources');
+  const { columns } = await workspace.run('source.labels', { kb: 'Depot', source: 'Parts.csv' });
+  expect(columns.map(({ visibility }) => visibility)).toEqual(['visible', 'hidden']);
+});
+
 test('an operator corrects on a branch, promotes it and undoes it', async () => {
-  const { w, workspace } = await openPrepared();
+  const { w, workspace } = await shared();
   const header = (name) => w.page.getByRole('columnheader', { name, exact: true });
   const cell = (name) => w.page.getByRole('gridcell', { name, exact: true });
 
@@ -59,35 +88,8 @@ test('an operator corrects on a branch, promotes it and undoes it', async () => 
   expect(await propertiesOf(workspace, 'Vessels')).toContain('VesselName');
 });
 
-test('a dropped folder is imported, and a broken file in it is refused with its cause', async () => {
-  const { w, workspace } = await openPrepared({ sample: false });
-  await w.look('no-data');
-  workspace.file('Depot/Broken.csv', 'Part,Note\n1,"never closed\n2,fine\n');
-  const good = workspace.file('Depot/Parts.csv', 'Part,Name\n1,Shackle\n2,Thimble\n');
-
-  const input = await w.page.context().newCDPSession(w.page);
-  const data = { items: [], files: [path.dirname(good)], dragOperationsMask: 1 };
-  for (const type of ['dragEnter', 'dragOver', 'drop']) {
-    await input.send('Input.dispatchDragEvent', { type, x: 600, y: 300, data });
-  }
-  await expect(w.card.getByRole('listitem').first()).toContainText(
-    /Broken\.csv.*Refused.*quot/is,
-    SLOW,
-  );
-  await w.card.getByRole('list').getByText('Parts.csv').click();
-  await w.select('What an agent sees of Name', 'Hidden');
-  await expect(w.card).toContainText('1 column kept from agents');
-  await w.look('import-refusal');
-  await w.approveCard();
-
-  await expect(w.page.getByRole('row', { name: /Broken\.csv/ })).toContainText(/quot.*Refused/is);
-  await w.look('sources');
-  const { columns } = await workspace.run('source.labels', { kb: 'Depot', source: 'Parts.csv' });
-  expect(columns.map(({ visibility }) => visibility)).toEqual(['visible', 'hidden']);
-});
-
 test('an operator makes a key, pre-approves what its agent asks for, and revokes it', async () => {
-  const { w, workspace } = await openPrepared();
+  const { w, workspace } = await shared();
   await w.goTo('Sessions');
   await w.press('New key…');
   await w.fill({ Name: 'Editor' });

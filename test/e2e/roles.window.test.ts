@@ -55,6 +55,10 @@ test('an operator asks, an approver decides and an auditor checks, each with tha
   await w.choose('Hide');
   await w.press('Promote…');
   await expect(w.card).toContainText('Ola is not an approver.', SLOW);
+  await w.press('Add your reason…');
+  await w.fill({ 'Your reason': 'Nobody fills it in' });
+  await w.press('Put it on the card');
+  await expect(w.card.getByRole('figure')).toContainText('Nobody fills it in', SLOW);
   await w.look('operator-card');
   await w.press('Decide later');
   await w.goTo('History');
@@ -62,7 +66,8 @@ test('an operator asks, an approver decides and an auditor checks, each with tha
   await w.look('operator-history');
 
   await handOver(w, 'Ash');
-  await expect(w.page.getByRole('article')).toContainText('Asked by Ola');
+  await expect(w.page.getByRole('article')).toContainText(/Asked by Ola[^]*Nobody fills it in/);
+  await expect(w.page.getByRole('option')).toHaveCount(1);
   await w.look('approver-inbox');
   await w.press('Approve');
   await expect(w.page.getByRole('article')).toContainText('Approved by Ash', SLOW);
@@ -79,7 +84,7 @@ test('an operator asks, an approver decides and an auditor checks, each with tha
   await expect(async () => {
     await events.evaluate((list) => (list.scrollTop = list.scrollHeight));
     await expect(events.getByRole('option').last()).toContainText(/workspace/i, { timeout: 200 });
-  }).toPass({ intervals: [0], ...SLOW });
+  }).toPass({ intervals: [0], timeout: 30_000 });
   const whole = await held();
   expect(whole).toBeGreaterThan(2000);
   await workspace.run('session.close', { session: agent.id });

@@ -47,7 +47,11 @@ export const decisionOperations = {
     summary: 'Make a fresh card from an expired or stale one, or replace one with an edited input.',
     system,
     roles: EVERYONE,
-    input: z.strictObject({ id, input: jsonObject.optional() }),
+    input: z.strictObject({
+      id,
+      input: jsonObject.optional(),
+      reason: note.min(1).optional().describe('In place of the reason on the old card'),
+    }),
     result: action,
   }),
   'action.settle': inPerson({

@@ -72,7 +72,7 @@ export function decisionHandlers(
       return answer(id, caller);
     },
 
-    async 'action.resubmit'({ id, input }, caller) {
+    async 'action.resubmit'({ id, input, reason: given }, caller) {
       await expireCards(core);
       const record = visible(id, caller);
       // Anyone else would become its requester, and its owner could then approve their own call.
@@ -87,7 +87,7 @@ export function decisionHandlers(
       const step = withSecrets(core, { ...call, input: input ?? call.input }, (text) =>
         isHandle(text) ? core.vault.secret(text) : text,
       );
-      return submit(core, personOf(caller), { ...step, reason }, record);
+      return submit(core, personOf(caller), { ...step, reason: given ?? reason }, record);
     },
 
     async 'action.settle'({ id, outcome, note }, caller) {

@@ -1,4 +1,4 @@
-import { onTestFinished } from 'vitest';
+import { afterAll, onTestFinished } from 'vitest';
 import { connect } from '../../../gateway/transports/connect.ts';
 import { SAMPLE } from '../../../gateway/transports/sample-knowledgebase.ts';
 import { ADMIN, openTestWorkspace } from '../../support/workspace.ts';
@@ -19,6 +19,7 @@ export async function openPrepared({
   as = ADMIN,
   sample = true,
   window = {},
+  onEnd = onTestFinished,
   ...options
 } = {}) {
   const workspace = await openTestWorkspace(options);
@@ -30,7 +31,7 @@ export async function openPrepared({
   await workspace.gateway.close();
 
   const w = await openWindow(workspace.folder, window);
-  onTestFinished(async () => {
+  onEnd(async () => {
     await workspace.gateway.close();
     await w.close().finally(workspace.close);
   });
@@ -39,6 +40,21 @@ export async function openPrepared({
   workspace.gateway = await connect(workspace.home, { share: false });
   workspace.token = (await workspace.gateway.login(ADMIN)).token;
   return { w, workspace };
+}
+
+/**
+ * One window for several tests of a file, since a launch costs seconds. Each test finds it as the
+ * last one left it, and goes to its own screen.
+ */
+export function sharePrepared(options = {}) {
+  let opening;
+  let close;
+  afterAll(() => close?.());
+  return async () => {
+    const shared = await (opening ??= openPrepared({ ...options, onEnd: (end) => (close = end) }));
+    onTestFinished(() => expect(shared.w.problems.splice(0)).toEqual([]));
+    return shared;
+  };
 }
 
 export async function propertiesOf(workspace, type: string, branch?: string) {

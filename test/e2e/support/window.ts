@@ -12,6 +12,8 @@ export const expect = hastyExpect.configure({ timeout: PATIENCE_MS });
 const ROOT = path.resolve(import.meta.dirname, '../../..');
 /** Set this to a folder to get a picture of each screen that a test looks at, in both themes. */
 const SCREENSHOTS = process.env.SALLYPORT_SCREENSHOTS;
+/** The themes differ only in their colours, so the other rules are run in one of them. */
+const COLOUR_RULES = ['color-contrast', 'link-in-text-block'];
 export const SLOW = { timeout: 120_000 };
 
 export function launchOptions(folder: string, env = {}) {
@@ -53,14 +55,16 @@ export async function openWindow(folder: string, { env = {}, size = [1280, 720] 
     }
   }
 
-  async function seriousViolations() {
+  async function seriousViolations(runOnly?: string[]) {
     if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
-    const { violations } = await page.evaluate(() =>
-      // react-aria keeps an announcement of a busy button for a while after the button has gone.
-      window.axe.run(
-        { exclude: ['[data-live-announcer]'] },
-        { resultTypes: ['violations'], preload: false },
-      ),
+    const { violations } = await page.evaluate(
+      (runOnly) =>
+        // react-aria keeps an announcement of a busy button for a while after the button has gone.
+        window.axe.run(
+          { exclude: ['[data-live-announcer]'] },
+          { resultTypes: ['violations'], preload: false, ...(runOnly && { runOnly }) },
+        ),
+      runOnly,
     );
     return violations
       .filter(({ impact }) => impact === 'serious' || impact === 'critical')
@@ -122,6 +126,7 @@ export async function openWindow(folder: string, { env = {}, size = [1280, 720] 
       for (const colorScheme of ['dark', 'light'] as const) {
         await page.emulateMedia({ colorScheme });
         if (SCREENSHOTS) {
+          await page.waitForTimeout(150);
           mkdirSync(SCREENSHOTS, { recursive: true });
           // Playwright's own screenshot crops a zoomed page.
           await page.evaluate(
@@ -132,7 +137,9 @@ export async function openWindow(folder: string, { env = {}, size = [1280, 720] 
           );
           writeFileSync(path.join(SCREENSHOTS, `${name}.${colorScheme}.png`), picture, 'base64');
         }
-        const violations = await seriousViolations();
+        const violations = await seriousViolations(
+          colorScheme === 'dark' ? COLOUR_RULES : undefined,
+        );
         problems.push(...violations.map((violation) => `${name}, ${colorScheme}: ${violation}`));
       }
     },
