@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
+import { UNCACHED_ROWS } from '../../gateway/knowledge/query/one-pass.ts';
 import { link, useWorkspace } from './shop.ts';
 
 const fixture = useWorkspace();
@@ -247,6 +248,30 @@ test('a date takes days, in a query and in a derived property', async () => {
   expect(await kb.column('T', 'Terms', { where })).toEqual([3]);
   for (const formula of ['1 - Day', 'Day + Day', 'Day * 2']) {
     await expect(kb.column('T', formula)).rejects.toMatchObject({ code: 'invalid_input' });
+  }
+});
+
+test('a large type is asked about its links in one pass, with the same answer', async () => {
+  const ownerOf = (id) => (id % 7 ? id % 5000 : '');
+  const isLate = (id) => id % 97 === 0;
+  const ids = Array.from({ length: UNCACHED_ROWS }, (_, id) => id);
+  const kb = await fixture.kb(
+    {
+      'Owners.csv': `Owner\n${ids.slice(0, 6000).join('\n')}\n`,
+      'Loans.csv': `Owner,Days\n${ids.map((id) => `${ownerOf(id)},${isLate(id) ? 9 : 1}`).join('\n')}\n`,
+    },
+    [
+      { kind: 'set_key', type: 'Owners', properties: ['Owner'] },
+      link('Loans', 'Owner', 'Owners', 'Owner'),
+    ],
+  );
+  const late = new Set(ids.filter(isLate).map(ownerOf)).difference(new Set([''])).size;
+  for (const [has, total] of Object.entries({ some: late, none: 6000 - late })) {
+    const alone = [{ link: 'Loans', has, where: [{ property: 'Days', op: 'gt', value: 5 }] }];
+    const searched = [...alone, { property: 'Owner', op: 'not_empty' }];
+    const answer = await kb.query('Owners', { where: alone });
+    expect(answer.total).toBe(total);
+    expect(answer).toEqual(await kb.query('Owners', { where: searched }));
   }
 });
 

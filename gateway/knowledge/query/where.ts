@@ -13,6 +13,7 @@ import {
   nodeValueSql,
   withAncestors,
 } from './joins.ts';
+import { isOnePassQuicker } from './one-pass.ts';
 import { seekSql } from './seek.ts';
 
 /** A test, and the nodes that must be joined for it. */
@@ -25,13 +26,20 @@ function combine(join: (parts: string[]) => string, parts: Where[]): Where {
   return { sql: join(parts.map(({ sql }) => sql)), nodes: parts.flatMap(({ nodes }) => nodes) };
 }
 
-function hasSomeSql(joins: Joins, near: Node, hops: Hop[], atEnd: (far: Node) => Where): string {
+function hasSomeSql(
+  joins: Joins,
+  near: Node,
+  hops: Hop[],
+  atEnd: (far: Node) => Where,
+  asksAll = false,
+): string {
   const [hop, ...further] = hops;
   if (!hop) throw new Error('A path of links cannot be empty.');
   const far = joins.start(joins.farType(hop));
   const test =
     further.length > 0 ? { sql: hasSomeSql(joins, far, further, atEnd), nodes: [] } : atEnd(far);
-  if (canSeek(hop, far)) {
+  const isPlain = further.length === 0 && test.nodes.every((node) => node === far);
+  if (canSeek(hop, far) && !(asksAll && isPlain && isOnePassQuicker(near, far, test.sql))) {
     return `EXISTS (SELECT 1 ${joinedSql(far, test.nodes, [linkSql(near, hop, far), test.sql])})`;
   }
   // With no index, as on a branch, one pass collects the far values in place of a scan for each.
@@ -81,6 +89,7 @@ export function compileWhere(
   node: Node,
   conditions: QueryCondition[],
   nowMs: number,
+  isNested = false,
 ): Where {
   function compile(condition: QueryCondition): Where {
     if ('any' in condition) return combine(anyOf, condition.any.map(compile));
@@ -91,9 +100,12 @@ export function compileWhere(
     }
     const hops = joins.findHops(node, condition.link);
     if (hops instanceof Error) throw hops;
-    const some = hasSomeSql(joins, node, hops, (far) =>
-      compileWhere(joins, far, condition.where ?? [], nowMs),
-    );
+    const { where = [] } = condition;
+    // With no other condition to narrow them, it is put to every object.
+    const isAlone = !isNested && conditions.length === 1;
+    const isFiltered = where.length > 0 && where.every((each) => 'op' in each);
+    const atEnd = (far: Node) => compileWhere(joins, far, where, nowMs, true);
+    const some = hasSomeSql(joins, node, hops, atEnd, isAlone && isFiltered);
     return { sql: condition.has === 'some' ? some : `NOT ${some}`, nodes: [] };
   }
   for (const condition of conditions) if ('op' in condition) markRequired(joins, node, condition);
