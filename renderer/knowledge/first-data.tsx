@@ -10,7 +10,7 @@ export function FirstData({ onImported }: { onImported?: () => void }) {
     {
       icon: Ship,
       title: 'Use the sample',
-      description: 'A few tables about a fictional island ferry company.',
+      description: 'A few tables and documents about a fictional island ferry company.',
       task: () => importPaths([sample.folder], sample.kb),
     },
     {

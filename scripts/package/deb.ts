@@ -1,18 +1,36 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { filesUnder } from '../../gateway/diagnostics/release-manifest.ts';
 import packageJson from '../../package.json' with { type: 'json' };
 import { runStep } from '../setup/child.js';
 
-const DEPENDS = 'libgtk-3-0, libnss3, libasound2t64 | libasound2, libgbm1, bubblewrap';
+const DEPENDS = [
+  // The window. GTK brings the rest of what it links.
+  'libgtk-3-0',
+  'libnss3',
+  'libasound2t64 | libasound2',
+  'libgbm1',
+  'libudev1',
+  // Node.
+  'libatomic1',
+  // The model engine and SQLite.
+  'libc6 (>= 2.34)',
+  'libstdc++6 (>= 12)',
+  'bubblewrap',
+];
 const ARCHITECTURE = process.arch === 'x64' ? 'amd64' : process.arch;
 
-function control(): string {
+function control(root: string, gpu?: string): string {
+  const sizes = filesUnder(root).map((file) => fs.lstatSync(path.join(root, file)).size);
+  // CUDA's libraries come from NVIDIA under several names, so the admin must see to them.
+  const depends = gpu === 'vulkan' ? [...DEPENDS, 'libvulkan1'] : DEPENDS;
   return [
     `Package: ${packageJson.name}`,
     `Version: ${packageJson.version}`,
     `Architecture: ${ARCHITECTURE}`,
     `Maintainer: ${packageJson.productName}`,
-    `Depends: ${DEPENDS}`,
+    `Installed-Size: ${Math.ceil(sizes.reduce((sum, size) => sum + size) / 1024)}`,
+    `Depends: ${depends.join(', ')}`,
     'Section: utils',
     'Priority: optional',
     `Description: ${packageJson.description}`,
@@ -21,14 +39,14 @@ function control(): string {
 }
 
 /** `root` holds the app as opt/sallyport. This adds the rest of the tree, and packs it. */
-export async function makeDeb(root: string, target: string): Promise<void> {
+export async function makeDeb(root: string, target: string, gpu?: string): Promise<void> {
   function place(file: string): string {
     fs.mkdirSync(path.dirname(path.join(root, file)), { recursive: true });
     return path.join(root, file);
   }
   const beside = (name: string) => path.join(import.meta.dirname, name);
 
-  fs.writeFileSync(place('DEBIAN/control'), control());
+  fs.writeFileSync(place('DEBIAN/control'), control(root, gpu));
   fs.symlinkSync('/opt/sallyport/sallyport', place('usr/bin/sallyport'));
   fs.copyFileSync(beside('sallyport.desktop'), place('usr/share/applications/sallyport.desktop'));
   fs.copyFileSync(

@@ -77,6 +77,6 @@ export async function makeLinuxRelease(
     `${root}/opt`,
     name,
   ]);
-  await makeDeb(root, `${stem}.deb`);
+  await makeDeb(root, `${stem}.deb`, gpu);
   fs.rmSync(root, { recursive: true });
 }

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { access, constants, rm } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import type { z } from 'zod';
@@ -45,10 +45,13 @@ function machine(): Acceptance['machine'] {
 }
 
 /** Found out now, and not after minutes of checks. */
-function checkPaths({ path: file, publisherKey, model }: Request): void {
+async function checkPaths({ path: file, publisherKey, model }: Request): Promise<void> {
   if (existsSync(file)) throw new SallyportError('conflict', `${file} exists. Choose a new name.`);
   const missing = [path.dirname(file), publisherKey, model].find((it) => it && !existsSync(it));
   if (missing) throw new SallyportError('unreadable_file', `There is no ${missing}.`);
+  await access(path.dirname(file), constants.W_OK).catch(() => {
+    throw new SallyportError('invalid_input', `You may not write to ${path.dirname(file)}.`);
+  });
 }
 
 const asFailure = (error: unknown): Finding => judged(false, toErrorBody(error).message);
@@ -113,8 +116,8 @@ export function createDoctor({ kernel, modelEntry, defaultModel, ...launch }: Pa
 
   const handlers: Handlers<typeof doctorOperations> = {
     async 'doctor.run'(request, caller) {
+      await checkPaths(request);
       if (running) throw new SallyportError('conflict', 'The checks are running already.');
-      checkPaths(request);
       running = new AbortController();
       const findings = await examine(request, caller, running.signal).finally(
         () => (running = undefined),
