@@ -68,8 +68,9 @@ function Effect({ action, manifest, onReplaced }: CardProps & { manifest: Manife
       {manifest.reason && (
         <figure className="claim">
           <figcaption className="muted small">
-            {action.session ? 'The agent’s' : 'The requester’s'} own reason. Sallyport has not
-            checked it.
+            {/* A person who resubmits an agent’s card becomes its requester, but did not write this. */}
+            {action.session ? 'The agent’s own reason' : 'The reason that came with the request'}.
+            Sallyport has not checked it.
           </figcaption>
           <blockquote>
             <Exact>{manifest.reason}</Exact>
@@ -93,6 +94,7 @@ function Effect({ action, manifest, onReplaced }: CardProps & { manifest: Manife
 
 const WAITING_REASONS: Record<string, string> = {
   drafts_need_approval: 'The policy asks for approval of an agent’s drafts',
+  resubmitted: 'It takes the place of an earlier card',
   tainted_draft: 'The agent has read untrusted text in this session',
 };
 

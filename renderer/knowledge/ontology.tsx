@@ -50,7 +50,7 @@ function Suggestions({ place, found }: { place: Place; found: Found }) {
           }
         />
       ))}
-      <div className="row">
+      <div className="row suggestions-foot">
         <TaskButton
           variant="primary"
           isDisabled={!operator || changes.length === 0}
