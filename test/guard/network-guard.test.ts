@@ -1,9 +1,11 @@
 import { execFile } from 'node:child_process';
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import build from '../../electron.vite.config.ts';
 
 const GUARD = new URL('../../gateway/guard/network-guard.ts', import.meta.url).href;
 // The guard allows 127.0.0.1 alone, so this test's own server here stands in for the outside.
@@ -73,3 +75,12 @@ test.runIf(process.platform === 'linux')(
     expect(reached).toBeGreaterThanOrEqual(4);
   },
 );
+
+test('every program that the build makes imports the guard first', () => {
+  const entries = Object.values(build.main.build.rolldownOptions.input);
+  expect(entries).toContain('electron/main.ts');
+  for (const entry of entries) {
+    const [first] = readFileSync(entry, 'utf8').match(/^import .*/m);
+    expect(first, entry).toMatch(/guard\/network-guard\.ts';$/);
+  }
+});
