@@ -124,6 +124,17 @@ describe('each check can fail', () => {
     });
   });
 
+  test('speed and evaluation: with a model that loads, and dies at each request', async () => {
+    const modelEntry = path.join(import.meta.dirname, '../drawer/scripted-model.ts');
+    const machine = await openMachine({ modelEntry, env: { SALLYPORT_CACHE: temporaryFolder() } });
+    const model = machine.file('model.gguf', 'GGUF');
+    const { acceptance } = await machine.doctor(['speed', 'evaluation'], { model });
+    expect(acceptance.findings).toMatchObject({
+      speed: failed('wrote nothing'),
+      evaluation: failed('met 0 of 5'),
+    });
+  });
+
   test('speed and evaluation: with a model that is slow, silent or wrong', () => {
     const good = {
       family: 'question',
