@@ -21,6 +21,7 @@ import { openScene, type Scene } from './scene.ts';
 import { DOUBT_MARGIN, secondOpinion } from './second-opinion.ts';
 import { showAnswer, soleValue } from './show-answer.ts';
 import { showingPrompts } from './show-prompts.ts';
+import { statusOpening } from './status-opening.ts';
 import { vocabularyOf } from './vocabulary.ts';
 
 export interface Agent {
@@ -38,19 +39,6 @@ const ERRORS_PER_TURN = 2;
 /** A rival this near the best command, in log-likelihood, makes a model that can think do so. */
 const CLOSE_CALL = 1.5;
 
-/** Where a write is concerned, a reply opens with what the ledger says, whatever the model thinks. */
-function statusOpening({ cause, waiting }: Turn, last: Answer | undefined): string {
-  if (waiting > 0) return 'A card is still waiting for approval, and its change has not been made.';
-  if (last && 'tier' in last && last.tier > 1 && last.status === 'executed') {
-    return last.tier === 2 ? 'It is saved as a draft' : 'The change has been made';
-  }
-  if (last || 'message' in cause) return '';
-  const { status } = cause.decision;
-  if (status === 'executed') return 'The card was approved';
-  const isKnown = status !== 'manual_review_required';
-  return isKnown ? 'Nothing was changed' : 'It is not known whether the change was made';
-}
-
 async function takeTurn(
   { engine, reader }: Engines,
   memory: Memory,
@@ -64,7 +52,7 @@ async function takeTurn(
   const submit = (step: Step) => gate.submit(onKb(turn.kb, step), { reason: request });
   let errors = 0;
   let repair: Repair | undefined;
-  let last: Answer | undefined;
+  const answers: Answer[] = [];
 
   const think = () =>
     engine.think(scene.prompt(), { maxTokens: DRAWER_LIMITS.thoughtTokens, signal });
@@ -75,7 +63,7 @@ async function takeTurn(
     const found = await engine.choose(scene.prompt(), syntax, budget);
     const [first, second] = found;
     const isClose = first && second && first.score - second.score < CLOSE_CALL;
-    const thought = isClose || last?.error ? await think() : undefined;
+    const thought = isClose || answers.at(-1)?.error ? await think() : undefined;
     if (thought) {
       const [best] = await engine.choose({ ...scene.prompt(), thought }, syntax, {
         ...budget,
@@ -88,7 +76,8 @@ async function takeTurn(
   }
 
   async function say(thought?: Thought): Promise<void> {
-    const opening = statusOpening(turn, last);
+    const opening = statusOpening(turn, answers);
+    const last = answers.at(-1);
     let isFirst = opening === '';
     const onText = (piece: string) => {
       gate.tell({ type: 'text', text: isFirst ? piece.trimStart() : piece });
@@ -165,7 +154,8 @@ async function takeTurn(
     if (best.value.kind === 'keep')
       return gate.tell({ type: 'context_wanted', item: best.value.item });
     gate.tell({ type: 'plan', text: best.text });
-    const answer = (last = await carryOut(best.value));
+    const answer = await carryOut(best.value);
+    answers.push(answer);
     signal.throwIfAborted();
     // The gateway reports a card. The model gets no chance to call it done.
     if ('status' in answer && isPending(answer.status)) return;

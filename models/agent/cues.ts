@@ -77,7 +77,7 @@ const WRITES = {
   set: { plain: 'overwrite', also: 'set|update|change|fix|correct' },
   key: { plain: 'primary key', also: 'keys?|identif\\w+|unique\\w*' },
   link: {
-    plain: 'link them',
+    plain: 'link|foreign key',
     also: 'link\\w*|join\\w*|connect\\w*|relat\\w+|refer\\w*|belongs?|points? to|foreign',
   },
   discover: {
@@ -111,6 +111,7 @@ export type Feature = keyof typeof FEATURES;
 export type Write = keyof typeof WRITES;
 
 const UNCUED_COST = 4;
+const UNCUED_WRITE_COST = 6;
 const UNCUED_FEATURE_COST = 3;
 const WRITE_IN_QUESTION_COST = 12;
 
@@ -170,8 +171,8 @@ export function cuesIn(whole: string, offered: (write: Write) => boolean) {
     (isEnglish && /^(?!.*\b(?:you|we|i)\b).*\?\s*$/is.test(request));
   const isQuestion = soundsLikeQuestion && asked.length === 0;
   const writes = asked.filter(offered);
-  const unless = <Choice>(cued: Choice[], choice: Choice) =>
-    cued.length > 0 && !cued.includes(choice) ? UNCUED_COST : 0;
+  const unless = <Choice>(cued: Choice[], choice: Choice, cost = UNCUED_COST) =>
+    cued.length > 0 && !cued.includes(choice) ? cost : 0;
   const needing = (isCued: boolean) => (isEnglish && !isCued ? UNCUED_FEATURE_COST : 0);
   const extremes = measures.filter((one) => one === 'highest' || one === 'lowest');
   const ranks = extremes.length > 0 || features.includes('extreme');
@@ -201,7 +202,8 @@ export function cuesIn(whole: string, offered: (write: Write) => boolean) {
     wantsGroups: /\b(?:per|for each|breakdown|commonest)\b/i.test(request),
     leastFirst: extremes.join() === 'lowest',
     read: writes.length > 0 ? UNCUED_COST : 0,
-    write: (write: Write) => (isQuestion ? WRITE_IN_QUESTION_COST : unless(writes, write)),
+    write: (write: Write) =>
+      isQuestion ? WRITE_IN_QUESTION_COST : unless(writes, write, UNCUED_WRITE_COST),
     measure,
     feature: (one: Feature) => needing(features.includes(one) || (one === 'group' && asksWhich)),
     /** For picking a row by its highest or lowest value. */

@@ -13,7 +13,9 @@ const NOT_A_PROPERTY = /\b(?:documents?|files?|table|them|called|named|into|from
 /** How many words are left out although "and" or a comma joins them to one that is taken. */
 function leftOutOfList(typed: string, taken: string[]): number {
   const used = new Set(taken.flatMap((name) => name.split(' ')));
-  const pairs = typed.matchAll(/(\p{L}+)(?:,? and|,) (?:the |its |their )?(?=(\p{L}+))/gu);
+  const pairs = typed.matchAll(
+    /(\p{L}+)(?: and|(?<=, \p{L}+), and|,) (?:the |its |their )?(?=(\p{L}+))/gu,
+  );
   return pairs
     .map(([, ...pair]) => pair)
     .filter((pair) => pair.some((word) => used.has(word)))

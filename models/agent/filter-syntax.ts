@@ -27,6 +27,7 @@ const CONDITIONS = 3;
 const IGNORED_NOT_COST = 2;
 const MEASURED_IDENTIFIER_COST = 3;
 const NUMBER_AS_TEXT_COST = 4;
+const FAR_COST = 2;
 const REUSED_VALUE_COST = 5;
 
 export const isNumeric = ({ type }: Property) => type === 'integer' || type === 'number';
@@ -158,9 +159,35 @@ function ownComparison<Value>(
   ];
 }
 
-/** `Genre is Jazz`, where a link of that name leads to a row that holds the value. */
+/** `Link.Property`, as the context lists the links. `own` makes a name of the far table one of ours. */
+export function linkedProperty<Value>(
+  words: Vocabulary,
+  type: TypeShape,
+  next: (far: TypeShape, property: Property, own: (name: string) => string) => Syntax<Value>,
+): Syntax<Value> {
+  return words.links.flatMap(({ from, to, name: link }) => {
+    const far = from.type === type.name && words.types.find(({ name }) => name === to.type);
+    if (!far || !link) return [];
+    const own = (name: string) => `${link}.${name}`;
+    const follow = () =>
+      far.properties.filter(isVisible).flatMap((property) => {
+        const cost = words.implied.has(property) ? 0 : FAR_COST;
+        return literal(`.${property.name}`, () => next(far, property, own), cost);
+      });
+    return literal(` ${link}`, follow, far !== type && words.implied.has(far) ? 0 : FAR_COST);
+  });
+}
+
+/** Also `Genre is Jazz`, where the link leads to a row that is known to hold the value. */
 function linkedComparison<Value>(words: Vocabulary, type: TypeShape, next: Next<Value>) {
-  return words.links.flatMap(({ from, to, name }) => {
+  const inFull = linkedProperty(words, type, (far, subject, own) =>
+    ownComparison(words, far, subject, (...added) =>
+      added.some(({ other }) => other)
+        ? []
+        : next(...added.map((one) => ({ ...one, property: own(one.property) }))),
+    ),
+  );
+  const inShort = words.links.flatMap(({ from, to, name }) => {
     const held = words.values.filter((one) => one.type === to.type);
     if (from.type !== type.name || to.type === type.name || !name || held.length === 0) return [];
     const options = held.map((one) => [one.span, one] as const);
@@ -173,6 +200,7 @@ function linkedComparison<Value>(words: Vocabulary, type: TypeShape, next: Next<
     const typed = words.spellings.get(folded(name)) ?? [];
     return [name, ...typed].flatMap((text) => literal(` ${text}`, follow));
   });
+  return [...inFull, ...inShort];
 }
 
 /** Nothing, or `where A is x and B is above y`. */

@@ -8,6 +8,7 @@ import {
   isNumeric,
   isOrdered,
   isVisible,
+  linkedProperty,
   measuringCost,
 } from './filter-syntax.ts';
 import {
@@ -88,7 +89,11 @@ export function grouped<Value>(
       !isFixed(one.name, query.where as Comparison[] | undefined) &&
       one.name !== query.aggregate?.[0]?.property,
   );
-  const groups = () => named(words, open, ({ name }) => done({ ...query, groupBy: [name], sort }));
+  const by = (name: string) => done({ ...query, groupBy: [name], sort });
+  const groups = () => [
+    ...named(words, open, ({ name }) => by(name)),
+    ...linkedProperty(words, type, (_, { name }, own) => by(own(name))),
+  ];
   return [...done(query), ...literal(' by', groups, GROUPING_COST + cues.feature('group'))];
 }
 

@@ -107,6 +107,9 @@ test('a filter follows a link to the row that holds a value', async () => {
   const answers = ['total Freight of Orders where Customers is Birch Ltd', ...DONE];
   const seen = await turn('Total freight of orders by Birch Ltd?', answers, { kb: 'linked' });
   expect(seen.lastRead).toContain('total = 50');
+  const said = 'count Orders where Customers.Country is Norway by Customers.City';
+  const grouped = await turn('Orders from Norway per city', [said, ...DONE], { kb: 'linked' });
+  expect(grouped.lastRead).toMatch(/"Oslo", count = 2\n.*"Bergen", count = 1$/);
 });
 
 test('changes on one card work in whatever order they were asked for', async () => {
@@ -131,6 +134,14 @@ test('a reply that leaves out the one value that was found is completed', async 
       .join('');
   expect(await told(' There are many.')).toBe(' The result is 4.');
   expect(await told(' There are 4.')).toBe('');
+});
+
+test('after a change that failed the reply says so, even with a read in between', async () => {
+  const failing = 'make Country of Customers the key';
+  for (const commands of [[failing], [failing, 'count Customers']]) {
+    const { told } = await turn('Make Country the key', [...commands, ...DONE]);
+    expect(told.find(({ type }) => type === 'text').text).toBe('That did not work');
+  }
 });
 
 test('a workflow is saved, and runs only when a person runs it', async () => {
