@@ -58,9 +58,14 @@ export function undoneCost(changes: Change[], demanded: Write[]): number {
   return UNDONE_VERB_COST * demanded.filter(isUndone).length;
 }
 
-/** In "hide A and rename B", it is not B that is hidden. */
+/** In "hide A and rename B", it is not B that is hidden, nor the table of A. */
 export function misplacedCost(change: Change, clauses: Clause[]): number {
-  const column = folded(subjectOf(change)[1] ?? '');
+  const [table, column] = subjectOf(change).map(folded);
+  if (table === undefined) return 0;
+  if (column === undefined) {
+    const naming = clauses.filter(({ names }) => names.includes(table));
+    return naming.some(({ namesColumn }) => !namesColumn) ? 0 : OTHER_VERB_COST;
+  }
   const verbs = clauses.flatMap(({ names, writes }) => (names.includes(column) ? writes : []));
   return verbs.length === 0 || verbs.some((verb) => verb === VERBS[change.kind])
     ? 0

@@ -40,7 +40,7 @@ const FEATURES = {
   not: any("not|\\w+n['’]t|other than|except|outside|excluding|non"),
   empty: any('empty|blank|missing|without|no|null|lack\\w*|yet'),
   contains: any(`contain\\w*|includ\\w+|mention\\w*|word|like|in (?:the|their|its) ${NAME_MARK}`),
-  keep: any('keep|remember|pin|context|in view|know'),
+  keep: any('keep|remember|pin|context|in view|get to know'),
   describe: any('describe|columns|fields|properties|types?|structure|schema|about'),
   compare: any('\\w+er than|than'),
   extreme: any('\\w{2,}est|first|last'),
@@ -87,7 +87,7 @@ const WRITES = {
   promote: { plain: 'promote', also: 'merge|publish|live' },
   monitor: {
     plain: 'monitor|alert|notify|warn|(?:tell me|let me know) (?:when|whenever|if)',
-    also: 'watch|alarm|eye on',
+    also: 'watch|alarm|flag|eye on',
   },
   dashboard: { plain: 'dashboard|chart', also: 'graph|plot|tile' },
   assistant: { plain: 'assistant', also: 'helper|bot' },
@@ -100,9 +100,11 @@ const WRITES = {
 
 /** What is made gets a name here, and nothing is renamed. */
 const NAMING = /(?<=workflow,? )(?:called|named)\b/i;
-const ENGLISH = any('the|of|how|what|which|who|is|are|does|with|and|to|for|from|by|than');
+const ENGLISH = any(
+  'the|of|how|what|which|who|is|are|does|with|and|to|for|from|by|than|have|any|whose',
+);
 const FUNCTION_WORD = any(
-  'an?|the|of|in|on|at|to|for|from|by|with|and|or|then|as|into|that|this|these|those|it|its|them|is|are|was|were|be|been|do|does|did|has|have|had|how|what|which|who|whose|when|where|if|there|we|i|me|my|our|you|all|any|each|every|many|much|than|should|would|can|please|still|so|per|table|column|field|show|list|tell|give|make|create',
+  'an?|the|of|in|on|at|to|for|from|by|with|and|or|then|as|into|that|this|these|those|it|its|them|is|are|was|were|be|been|do|does|did|has|have|had|how|what|which|who|whose|when|where|if|there|we|i|me|my|our|you|all|any|each|every|many|much|than|should|would|can|please|still|so|per|table|column|field|show|list|tell|give|make|create|named|called',
 );
 
 export type Measure = keyof typeof MEASURES | 'show';
@@ -164,7 +166,7 @@ export function cuesIn(whole: string, offered: (write: Write) => boolean) {
       any(plain).test(textOf('other', 'showing')) ||
       any(also).test(textOf('other').replace(NAMING, '')),
   );
-  const isEnglish = ENGLISH.test(whole);
+  const isEnglish = ENGLISH.test(whole) || measures.length + orderings.length > 0;
   const soundsLikeQuestion =
     sentences.some(({ mood }) => mood !== 'other') ||
     measures.length > 0 ||

@@ -8,7 +8,8 @@ const PROPERTIES = 8;
 const MISPLACED_COST = 4;
 const BROKEN_LIST_COST = 4;
 /** Where the values are, where they go, or the name of that place. */
-const NOT_A_PROPERTY = /\b(?:documents?|files?|table|them|called|named|into|from|and)\b/i;
+const NOT_A_PROPERTY =
+  /^(?:new|type)$|\b(?:documents?|files?|table|them|called|named|into|from|and)\b/i;
 
 /** How many words are left out although "and" or a comma joins them to one that is taken. */
 function leftOutOfList(typed: string, taken: string[]): number {
@@ -53,7 +54,7 @@ export function extractionSyntax<Value>(
     };
     const isMisplaced = (span: string) =>
       NOT_A_PROPERTY.test(span) ||
-      words.typed.startsWith(span) ||
+      words.typed.split(/\n|[.!?] /).some((sentence) => sentence.startsWith(span)) ||
       earlier.some((name) => name.includes(span) || span.includes(name));
     return words.spans
       .filter((span) => !earlier.includes(span))

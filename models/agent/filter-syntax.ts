@@ -28,6 +28,7 @@ const IGNORED_NOT_COST = 2;
 const MEASURED_IDENTIFIER_COST = 3;
 const NUMBER_AS_TEXT_COST = 4;
 const FAR_COST = 2;
+const NOT_AN_IDENTIFIER_COST = 3;
 const REUSED_VALUE_COST = 5;
 
 export const isNumeric = ({ type }: Property) => type === 'integer' || type === 'number';
@@ -99,6 +100,14 @@ function ordered<Value>(words: Vocabulary, type: TypeShape, subject: Property, n
   ];
 }
 
+/** The 7 of "order 7" is an identifier, and that of "over 7" equals nothing. */
+function misfitCost({ mentions, cues }: Vocabulary, subject: Property, value: Cell): number {
+  const text = String(value);
+  if (mentions.identifiers.includes(text))
+    return isIdentifier(subject.name) ? 0 : NOT_AN_IDENTIFIER_COST;
+  return /^[\d.-]+$/.test(text) ? cues.ordering() : 0;
+}
+
 function ownComparison<Value>(
   words: Vocabulary,
   type: TypeShape,
@@ -131,9 +140,9 @@ function ownComparison<Value>(
   };
   const equal = () =>
     costing(
-      (isNumeric(subject) ? cues.ordering() : 0) + (cues.has('not') ? IGNORED_NOT_COST : 0),
+      cues.has('not') ? IGNORED_NOT_COST : 0,
       valueOf(words, type, subject, (value) => [
-        ...next({ property, op: 'eq', value }),
+        ...costing(misfitCost(words, subject, value), next({ property, op: 'eq', value })),
         ...(mayStartList(value) ? orAnother([value]) : []),
       ]),
     );

@@ -31,23 +31,35 @@ export function mentionsIn(request: string, types: TypeShape[]) {
     ...types.map(({ name }) => [folded(name), 'type'] as const),
   ]);
   const words = wordsOf(request);
+  const kindOf = (name: string) => (name ? kinds.get(folded(name)) : undefined);
+  const nameAt = (index: number) =>
+    words
+      .slice(index, index + NAME_WORDS)
+      .map((last) => request.slice(words[index]?.index, last.index + last[0].length))
+      .findLast(kindOf) ?? '';
   const found: Mention[] = [];
+  /** Numbers that pick one row, as in "order 7". */
+  const identifiers: string[] = [];
   const otherWords = new Set<string>();
   let marked = '';
   let markedTo = 0;
   for (const [index, { 0: word, index: from }] of words.entries()) {
     if (from < markedTo) continue;
-    const runs = words
-      .slice(index, index + NAME_WORDS)
-      .map((last) => request.slice(from, last.index + last[0].length));
-    const name = runs.findLast((run) => kinds.has(folded(run)));
-    const kind = name && kinds.get(folded(name));
+    const name = nameAt(index);
+    // In "the name of Fee", name is no column, even if a table has one that is called so.
+    const lead =
+      /^(?:name|type) of (?:the )?/.exec(request.slice(from))?.[0].trim().split(' ').length ?? 0;
+    const isOfColumn = lead > 0 && kindOf(nameAt(index + lead)) === 'property';
+    const kind = isOfColumn ? undefined : kindOf(name);
     if (kind) {
       found.push({ kind, text: name });
       marked += request.slice(markedTo, from) + NAME_MARK;
       markedTo = from + name.length;
-    } else if (/^-?\d/.test(word)) found.push({ kind: 'number', text: word });
-    else if (!isPlainWord(word)) {
+    } else if (/^-?\d/.test(word)) {
+      const followsName = /^ (?:number |no\.? |#)?$/.test(request.slice(markedTo, from));
+      if (followsName && found.at(-1)?.kind === 'type') identifiers.push(word);
+      found.push({ kind: 'number', text: word });
+    } else if (!isPlainWord(word)) {
       otherWords.add(word);
       const startsSentence = /(?:^|[.!?:])\s*$/.test(request.slice(0, from));
       if (!/_|\p{Lu}/u.test(startsSentence ? word.slice(1) : word)) continue;
@@ -56,7 +68,7 @@ export function mentionsIn(request: string, types: TypeShape[]) {
       found.push({ kind: 'newName', text: goesOn ? `${last.text} ${word}` : word });
     }
   }
-  const said = { found, otherWords, marked: marked + request.slice(markedTo) };
+  const said = { found, identifiers, otherWords, marked: marked + request.slice(markedTo) };
   const stems = new Set(
     typesMeant(said, types).flatMap(({ name, properties }) =>
       properties
@@ -87,7 +99,7 @@ export function isIdentifier(name: string): boolean {
  * The columns that a request points to with a part of their name: "price" for `UnitPrice`, and
  * "order 7" for `OrderID` or `id`.
  */
-export function columnsHinted({ found, otherWords, marked }: Mentions, type: TypeShape) {
+export function columnsHinted({ found, identifiers, otherWords }: Mentions, type: TypeShape) {
   const stems = (words: string[]) => new Set(words.map(stemOf));
   const textsOf = (kind: Mention['kind']) =>
     found.flatMap((one) => (one.kind === kind ? one.text : []));
@@ -96,11 +108,10 @@ export function columnsHinted({ found, otherWords, marked }: Mentions, type: Typ
     ...textsOf('property').filter((text) => !/\p{Lu}/u.test(text)),
   ]);
   const tables = stems(textsOf('type'));
-  const picksOne = new RegExp(`${NAME_MARK} (?:number |no\\.? |#)?\\d`).test(marked);
   return type.properties.filter(({ name }) => {
     const parts = partsOf(name).filter((part) => !isPlainWord(part));
     if (!isIdentifier(name)) return parts.some((part) => said.has(stemOf(part)));
-    return picksOne && tables.has(stemOf(parts.slice(0, -1).join('') || type.name));
+    return identifiers.length > 0 && tables.has(stemOf(parts.slice(0, -1).join('') || type.name));
   });
 }
 

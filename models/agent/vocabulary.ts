@@ -25,6 +25,7 @@ export interface Ontology {
 export interface Clause {
   writes: Write[];
   names: string[];
+  namesColumn: boolean;
 }
 
 /** The words that a command may use: names that exist, and what the person has typed. */
@@ -72,7 +73,11 @@ function clausesOf(request: string, types: TypeShape[], isOffered: (write: Write
     const writes = [...waiting, ...cuesIn(marked, isOffered).writes];
     // In "trim and hide A", the first verb has its column in the next clause.
     waiting = found.length === 0 ? writes : [];
-    return { writes, names: found.map(({ text }) => folded(text)) };
+    return {
+      writes,
+      names: found.map(({ text }) => folded(text)),
+      namesColumn: found.some(({ kind }) => kind === 'property'),
+    };
   });
 }
 

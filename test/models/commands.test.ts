@@ -122,6 +122,11 @@ describe("the request's own words", () => {
       'hide Age of Pupils\ntrim Town of Pupils',
       'hide Town of Pupils\ntrim Age of Pupils',
     ],
+    [
+      'Hide the town of the pupils',
+      'hide Town of Pupils',
+      'hide Town of Pupils\nhide table Pupils',
+    ],
     ['Which town has the most pupils?', 'count Pupils by Town', 'show Town of Pupils'],
     [
       'An assistant, Old Bursar',
