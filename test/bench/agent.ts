@@ -53,13 +53,26 @@ async function measure(model, set, mostRescues, modelEntry) {
     spokeMs = undefined;
     const launchedMs = performance.now();
     const { session } = await person.run('drawer.open', { kb });
-    const text = set.tasks.find(({ family }) => family === 'question').request;
+    const { request: text } = set.tasks.find(({ family }) => family === 'question') ?? set.tasks[0];
     await person.follow(session, () => person.run('drawer.ask', { session, text }));
     return { results, ...summarize(results), launchSeconds: (spokeMs - launchedMs) / 1000 };
   } finally {
     await close();
     rmSync(folder, { recursive: true, force: true });
   }
+}
+
+/**
+ * An agent that saves its fixed prompt on disk is timed with that in place. It is saved while doing
+ * tasks of the other data set, one in each mode, so that nothing of the timed ones is read early.
+ */
+async function measureWarm(model, set, mostRescues, modelEntry) {
+  const other = set.name === harbourTasks.name ? libraryTasks : harbourTasks;
+  const tasks = ['question', 'build', 'extraction'].map((wanted) =>
+    other.tasks.find(({ family }) => family === wanted),
+  );
+  await measure(model, { ...other, tasks }, 0, modelEntry);
+  return measure(model, set, mostRescues, modelEntry);
 }
 
 /** With no PATH there is no bubblewrap, whose sandbox would hide the server's program. */
@@ -69,7 +82,7 @@ async function measureLlamaServer(binary, model, set, mostRescues) {
   try {
     const entry = await writeLlamaServerEntry(binary, model, folder);
     process.env.PATH = folder;
-    const measured = await measure(model, set, mostRescues, entry);
+    const measured = await measureWarm(model, set, mostRescues, entry);
     // A server that never ran would lose every task in no time.
     if (measured.tokens === 0) throw new Error(`llama-server: ${measured.results[0].said}`);
     return measured;
@@ -117,7 +130,7 @@ export async function run(): Promise<BenchRow[]> {
   const rescues = Number(values.rescues ?? 0);
   const server = await measureLlamaServer(binary, model, set, rescues);
   const stock = await measure(model, set, rescues, STOCK);
-  const ours = await measure(model, set, rescues);
+  const ours = await measureWarm(model, set, rescues);
 
   if (values.out) {
     const line = (result, at) =>

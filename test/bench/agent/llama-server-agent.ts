@@ -4,6 +4,7 @@ import path from 'node:path';
 import { DRAWER_LIMITS } from '../../../gateway/contract/limits.ts';
 import { serve } from '../../../models/serve.ts';
 import { startLlamaServer } from './llama-server-client.ts';
+import { llamaServerSchema } from './llama-server-schema.ts';
 import { extractionFor, functionsFor, messageFor, SYSTEM_PROMPT } from './stock-prompt.ts';
 
 const CHAT = '/v1/chat/completions';
@@ -36,7 +37,7 @@ function createAgent(server, folder, usage) {
   }
 
   async function converse(turn, gate) {
-    const functions = functionsFor(turn, gate);
+    const functions = functionsFor(turn, gate, llamaServerSchema);
     const tools = Object.entries(functions).map(([name, { description, params }]) => ({
       type: 'function',
       function: { name, description, parameters: params },

@@ -14,7 +14,11 @@ export async function startLlamaServer(binary, args, socketPath) {
   const command = ['-c', UNTIL_INPUT_ENDS, 'sh', binary, ...args, '--host', socketPath];
   const child = spawn('/bin/sh', command, { stdio: ['pipe', 'ignore', 'pipe'] });
   let lastWords = '';
-  child.stderr.on('data', (chunk) => (lastWords = `${lastWords}${chunk}`.slice(-300)));
+  child.stderr.on('data', (chunk) => {
+    lastWords = `${lastWords}${chunk}`.slice(-300);
+    // It would go on with no grammar, and lose tasks for that.
+    if (chunk.includes('failed to parse grammar')) child.kill('SIGKILL');
+  });
 
   async function send(path, body, signal) {
     const sent = request({ socketPath, path, method: body ? 'POST' : 'GET', signal });

@@ -5,8 +5,8 @@ function(compile_together)
     get_target_property(folder ${target} SOURCE_DIR)
     set(alone ${sources})
     list(FILTER alone EXCLUDE REGEX "models/")
-    # These define static functions of the same name.
-    list(FILTER sources INCLUDE REGEX "models/gemma4.cpp")
+    # These define static names that others define too.
+    list(FILTER sources INCLUDE REGEX "models/(gemma4|glm5-next|modern-bert).cpp")
     list(APPEND alone ${sources})
     list(TRANSFORM alone PREPEND "${folder}/" REGEX "^[^/]")
     set_source_files_properties(

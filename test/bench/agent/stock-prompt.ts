@@ -15,7 +15,7 @@ const TOOLS = {
   monitor: ['monitor.save', 'dashboard.save', 'workflow.save', 'assistant.save'],
 };
 
-export function functionsFor(turn, gate, adapt = (schema) => schema) {
+export function functionsFor(turn, gate, adapt) {
   const entries = TOOLS[turn.mode]
     .filter((name) => catalog.has(name))
     .map((operation) => {
