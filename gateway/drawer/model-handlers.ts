@@ -16,6 +16,9 @@ interface Parts {
   sessionsOf: (model: string) => string[];
 }
 
+/** A container or a service's limit may leave far less than the machine has. */
+const machineBytes = () => Math.min(totalmem(), process.constrainedMemory() || Infinity);
+
 export function modelHandlers(parts: Parts): Handlers<typeof modelOperations> {
   const { kernel, registry, launcher } = parts;
   const inspected = new Map<string, ModelFacts>();
@@ -76,15 +79,15 @@ export function modelHandlers(parts: Parts): Handlers<typeof modelOperations> {
           Architecture: model.architecture,
           Licence: model.licence ?? 'not stated in the file',
           Context: `${model.contextTokens} tokens`,
-          Memory: `about ${gigabytes(model.memoryBytes)} of this machine's ${gigabytes(totalmem())}`,
+          Memory: `about ${gigabytes(model.memoryBytes)} of this machine's ${gigabytes(machineBytes())}`,
           'Runs on': runsOn(model),
           'Credit multiplier': String(model.creditMultiplier),
         };
-        const tooLarge = `It needs about ${gigabytes(model.memoryBytes)} of memory, and this machine has ${gigabytes(totalmem())}. Choose a smaller file, or a shorter context.`;
+        const tooLarge = `It needs about ${gigabytes(model.memoryBytes)} of memory, and this machine has ${gigabytes(machineBytes())}. Choose a smaller file, or a shorter context.`;
         return {
           description: `Add the model "${model.name}"${defaultName() ? '' : ', as the default'}.`,
           diff: Object.entries(facts).map(([subject, after]) => ({ subject, before: null, after })),
-          warnings: model.memoryBytes > totalmem() ? [tooLarge] : [],
+          warnings: model.memoryBytes > machineBytes() ? [tooLarge] : [],
         };
       },
       apply(_, caller, model: StoredModel) {

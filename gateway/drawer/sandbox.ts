@@ -12,7 +12,7 @@ export interface Launch {
 
 /** Where drivers lie that are not under `/usr`, and how they are found. */
 const FOR_GPUS = ['/sys', '/etc/vulkan', '/etc/glvnd', '/opt/amdgpu', '/opt/amdgpu-pro'];
-const GPU_DEVICE = /^(nvidia.*|dri|kfd)$/;
+const GPU_DEVICE = /^(nvidia.*|dri|kfd|dxg)$/;
 
 /** The entry's own code and its packages, and nothing else of the folder that they lie in. */
 function codePaths(entry: string): string[] {

@@ -1,4 +1,4 @@
-import { LlamaText, resolveChatWrapper } from 'node-llama-cpp';
+import { GeneralChatWrapper, LlamaText, resolveChatWrapper } from 'node-llama-cpp';
 import type { ChatHistoryItem, ChatWrapper, LlamaModel, Token, Tokenizer } from 'node-llama-cpp';
 import { thoughtEnd, withThought, type Thought } from './thinking.ts';
 
@@ -10,9 +10,25 @@ export interface Message {
 /** Marks where the model's answer starts, whatever the template puts around it. */
 const ANSWER_MARK = '\uE000answer\uE000';
 
+/** To recognise a template, the library tokenizes a few dozen texts some thousands of times. */
+function rememberingTokenizer(model: LlamaModel): Tokenizer {
+  const known = new Map<string, Token[]>();
+  const tokenize = (text: string, special?: boolean, options?: 'trimLeadingSpace') => {
+    const key = `${special} ${options} ${text}`;
+    const tokens = known.get(key) ?? model.tokenize(text, special, options);
+    known.set(key, tokens);
+    return [...tokens];
+  };
+  return Object.assign(tokenize as Tokenizer, model.tokenizer);
+}
+
 /** The model's own template. Some say in their first lines whether the model is to think. */
 export function chatWrapperOf(model: LlamaModel, reasoning = false): ChatWrapper {
-  return resolveChatWrapper(model, {
+  const wrapper = resolveChatWrapper({
+    bosString: model.tokens.bosString,
+    filename: model.filename,
+    fileInfo: model.fileInfo,
+    tokenizer: rememberingTokenizer(model),
     warningLogs: false,
     customWrapperSettings: {
       qwen: { thoughts: 'modelInitiated' },
@@ -20,9 +36,10 @@ export function chatWrapperOf(model: LlamaModel, reasoning = false): ChatWrapper
       harmony: { reasoningEffort: 'low', todayDate: null },
       'llama3.1': { todayDate: null },
       'llama3.2-lightweight': { todayDate: null },
-      jinjaTemplate: { reasoning },
+      jinjaTemplate: { reasoning, template: model.fileInfo.metadata.tokenizer.chat_template ?? '' },
     },
   });
+  return wrapper ?? new GeneralChatWrapper();
 }
 
 /** The conversation, up to the first character of the model's next answer. */
@@ -62,7 +79,7 @@ function resolveFormat(model: LlamaModel) {
 
 const formats = new WeakMap<LlamaModel, ReturnType<typeof resolveFormat>>();
 
-/** The library tries each of its wrappers against the template, which takes half a second. */
+/** The library tries each of its wrappers against the template, which is slow. */
 export function chatFormatOf(model: LlamaModel) {
   const format = formats.get(model) ?? resolveFormat(model);
   formats.set(model, format);

@@ -32,24 +32,44 @@ async function checkWeights(llama: Llama, info: GgufFileInfo, parts: string[]): 
   }
 }
 
-/** As the model would be loaded now, with this machine's GPUs as busy as they are. */
-async function estimateMemory(llama: Llama, insights: GgufInsights, contextTokens: number) {
-  const { resolvedValues: needs } = await insights.configurationResolver.resolveAndScoreConfig({
-    targetContextSize: contextTokens,
-    flashAttention: flashAttentionOf(llama),
+/**
+ * As the model would be loaded now, with this machine's GPUs as busy as they are. The library's own
+ * summary also tries the whole trained context, and aborts if that is more than a GPU can address.
+ */
+async function resourcesFor(llama: Llama, insights: GgufInsights, contextSize: number) {
+  const flashAttention = flashAttentionOf(llama);
+  const { gpuLayers, useMmap } = await insights.configurationResolver.resolveModelGpuLayersV2(
+    { fitContext: { contextSize } },
+    { defaultContextFlashAttention: flashAttention },
+  );
+  const weights = await insights.estimateModelResourceRequirementsV2({ gpuLayers, useMmap });
+  const window = await insights.estimateContextResourceRequirementsV2({
+    contextSize,
+    modelGpuLayers: gpuLayers,
+    flashAttention,
+    useMmap,
   });
-  if (!llama.gpu || needs.gpuLayers === 0) return { memoryBytes: Math.ceil(needs.totalRamUsage) };
+  return {
+    gpuLayers,
+    ramBytes: weights.cpuRam + window.cpuRam,
+    gpuBytes: weights.gpuVram + window.gpuVram,
+  };
+}
+
+async function estimateMemory(llama: Llama, insights: GgufInsights, contextTokens: number) {
+  const needs = await resourcesFor(llama, insights, contextTokens);
+  if (!llama.gpu || needs.gpuLayers === 0) return { memoryBytes: Math.ceil(needs.ramBytes) };
   const { total, unifiedSize } = await llama.getVramState();
   const gpu = {
     name: `${(await llama.getGpuDeviceNames()).join(', ')} (${llama.gpu})`,
     layers: needs.gpuLayers,
     totalLayers: insights.totalLayers,
-    memoryBytes: Math.ceil(needs.totalVramUsage),
+    memoryBytes: Math.ceil(needs.gpuBytes),
     totalMemoryBytes: total,
   };
   // An integrated GPU's memory is the machine's own.
   const borrowed = Math.max(0, gpu.memoryBytes - (total - unifiedSize));
-  return { memoryBytes: Math.ceil(needs.totalRamUsage + (unifiedSize > 0 ? borrowed : 0)), gpu };
+  return { memoryBytes: Math.ceil(needs.ramBytes + (unifiedSize > 0 ? borrowed : 0)), gpu };
 }
 
 /** What a file's header says, with no weights read. Throws if the file cannot serve as a model. */

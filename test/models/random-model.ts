@@ -7,7 +7,9 @@ const text = (value) => ({ type: STRING, value });
 const whole = (value) => ({ type: UINT32, value });
 const list = (subType, value) => ({ type: ARRAY, subType, value });
 
-const [WIDTH, HEAD, HEADS, EXPERTS, LAYERS] = [64, 32, 2, 2, 4];
+const [WIDTH, HEAD, HEADS, EXPERTS] = [64, 32, 2, 2];
+/** Of one layer's keys and values, at two bytes each. */
+export const CACHE_BYTES_PER_TOKEN = 2 * WIDTH * 2;
 export const SLIDING_WINDOW_TOKENS = 128;
 const CONTROL = [
   '<|im_start|>',
@@ -118,9 +120,9 @@ const ARCHITECTURES = {
   },
 };
 
-function randomTensors(layer) {
+function randomTensors(layer, layerCount) {
   const embedding = [TOKENS.length, WIDTH];
-  const layers = Array.from({ length: LAYERS }, (_, index) =>
+  const layers = Array.from({ length: layerCount }, (_, index) =>
     layer(index).map(([name, shape]) => [`blk.${index}.${name}`, shape]),
   );
   let seed = 1;
@@ -140,11 +142,12 @@ function randomTensors(layer) {
  * Writes a model of about 1 MB with seeded random weights, whose tokens are bytes. It says nothing
  * useful, but its cache behaves as a large one's does. Returns the paths of its parts.
  */
-export function writeRandomModel(stem, architecture, { parts = 1, template } = {}) {
+export function writeRandomModel(stem, architecture, options = {}) {
+  const { parts = 1, layers = 4, contextTokens = 32_768, template } = options;
   const { name, settings, layer } = ARCHITECTURES[architecture];
   const sizes = {
-    block_count: whole(LAYERS),
-    context_length: whole(32_768),
+    block_count: whole(layers),
+    context_length: whole(contextTokens),
     embedding_length: whole(WIDTH),
     feed_forward_length: whole(WIDTH),
     'attention.head_count': whole(HEADS),
@@ -168,7 +171,7 @@ export function writeRandomModel(stem, architecture, { parts = 1, template } = {
     'tokenizer.ggml.add_space_prefix': { type: BOOL, value: false },
     ...(template && { 'tokenizer.chat_template': text(template) }),
   };
-  const tensors = randomTensors(layer);
+  const tensors = randomTensors(layer, layers);
   const digits = (number) => String(number).padStart(5, '0');
   return Array.from({ length: parts }, (_, part) => {
     // As llama-gguf-split writes them: only the first part describes the model.
