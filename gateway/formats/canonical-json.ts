@@ -32,7 +32,10 @@ function sortMembers(keys: string[]): Members {
 /** Sorting and quoting keys is most of the work, and the same few lists come again and again. */
 function membersOf(keys: string[]): Members {
   if (keys.length > MOST_KEYS) return sortMembers(keys);
-  if (shapeCount > MOST_SHAPES) [shapes.next, shapeCount] = [new Map(), 0];
+  if (shapeCount > MOST_SHAPES) {
+    shapes.next.clear();
+    shapeCount = 0;
+  }
   let shape = shapes;
   for (const key of keys) {
     let next = shape.next.get(key);
