@@ -62,6 +62,7 @@ const MAIN_JOB = `
   ada register export "$(pick it.session)" --out register.json > export.json
   ada keys export --out keys > keys.json
   sallyport verify register.json --key keys/public.pem > verify.txt
+  ada doctor --only install sandbox network log --publisher-key ../publisher.pem > doctor.json
   ada call ontology.query --input '{"kb":"Ferries","type":"Vessels"}'
   [ -S $socket ]
 `;
@@ -101,11 +102,32 @@ describe.runIf(process.platform === 'linux')('the packaged app', () => {
     expect(names.filter((name) => /cuda|vulkan|vitest/.test(name))).toEqual([]);
   });
 
+  test('depends on every system library that Node and its addons link', async () => {
+    const app = at('root/opt/sallyport/resources');
+    const binaries = [`${app}/node`, ...fs.globSync(`${app}/app/**/*.{node,so}`)];
+    const { stdout: headers } = await run('objdump', ['-p', ...binaries]);
+    const included = new Set(binaries.map((file) => path.basename(file)));
+    const linked = new Set(headers.match(/(?<=NEEDED +)\S+/g)).difference(included);
+    const { stdout: owners } = await run('dpkg-query', [
+      '--search',
+      ...[...linked].map((name) => `/*-linux-gnu/${name}`),
+    ]);
+    const { stdout: depends } = await run('dpkg-deb', ['--field', deb, 'Depends']);
+    // libc6 itself depends on libgcc-s1.
+    const named = [...depends.split(/[\s,]+/), 'libgcc-s1'];
+    expect(linked).toContain('libc.so.6');
+    expect(named).toEqual(expect.arrayContaining(owners.match(/^[^:]+/gm)));
+  });
+
   test.runIf(canIsolate)('does the main job, with no look-up or call past loopback', async () => {
     const { stdout, lines, attempts } = await traced(MAIN_JOB);
     expect(JSON.parse(stdout).result.rows[0]).toHaveProperty('Name', 'Tessel Maid');
     expect(lines.some((line) => line.includes('attach/socket'))).toBe(true);
     expect(attempts).toEqual([]);
+
+    const { findings } = JSON.parse(fs.readFileSync(at('user/doctor.json'), 'utf8')).acceptance;
+    const passed = Object.keys(findings).filter((check) => findings[check].status === 'passed');
+    expect(passed).toEqual(['install', 'sandbox', 'network', 'log']);
   });
 
   test.runIf(canIsolate)('that check does catch a process that tries', async () => {
