@@ -8,9 +8,9 @@ import type {
 import { effectsInWords } from '../../gateway/formats/tool-operations.ts';
 import { Badge } from '../components/badge.tsx';
 import { Button } from '../components/button.tsx';
+import { FormDialog } from '../components/dialog.tsx';
 import { Exact } from '../components/exact.tsx';
 import { Table } from '../components/table.tsx';
-import { TaskButton } from '../components/task-button.tsx';
 import { call } from '../gateway/call.ts';
 import { ReviewDialog } from './review-dialog.tsx';
 
@@ -39,6 +39,7 @@ function Terms(terms: ToolTerms) {
 
 export function ToolRow({ connector, definition, reviewed, advertised }: Props) {
   const [reviewing, setReviewing] = useState(false);
+  const [withdrawing, setWithdrawing] = useState(false);
   const tool = definition.name;
   return (
     <div className="stack-tight" role="group" aria-label={tool}>
@@ -47,11 +48,7 @@ export function ToolRow({ connector, definition, reviewed, advertised }: Props) 
         <Standing reviewed={reviewed} />
         <span className="grow" />
         {advertised && <Button onPress={() => setReviewing(true)}>Review…</Button>}
-        {reviewed && (
-          <TaskButton task={() => call('connector.withdraw', { connector, tool })}>
-            Withdraw
-          </TaskButton>
-        )}
+        {reviewed && <Button onPress={() => setWithdrawing(true)}>Withdraw…</Button>}
       </div>
       <p className="muted wrap">
         <Exact>{definition.description}</Exact>
@@ -67,6 +64,19 @@ export function ToolRow({ connector, definition, reviewed, advertised }: Props) 
             { header: 'As found', cell: ({ after }) => <Exact>{after ?? 'Not offered'}</Exact> },
           ]}
         />
+      )}
+      {withdrawing && (
+        <FormDialog
+          title={`Withdraw ${tool}?`}
+          submitLabel="Withdraw"
+          onSubmit={() => call('connector.withdraw', { connector, tool })}
+          onClose={() => setWithdrawing(false)}
+        >
+          <p>
+            It leaves the catalog at once. A server’s tool comes back with a new review, but a route
+            only if its service is removed and added again.
+          </p>
+        </FormDialog>
       )}
       {reviewing && advertised && (
         <ReviewDialog

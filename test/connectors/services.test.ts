@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { routeHiding } from '../../gateway/connectors/services/routes.ts';
 import { expectRefusal } from '../kernel/expectations.ts';
 import { verifiedLog } from '../support/verified-log.ts';
 import { KB, openWorkshop } from './workshop.ts';
@@ -127,6 +128,21 @@ test('no request passes under a lower tier than its first route gives it', async
   expect((await unconfirmed.workspace.call('tool.desk.get', { path: '/' })).status).toBe(
     'awaiting_approval',
   );
+});
+
+test('a route that an earlier one hides is refused', async () => {
+  const isHidden = (...paths) =>
+    routeHiding(
+      paths.map((path) => ({ method: 'PUT', path })),
+      1,
+    ) !== undefined;
+  for (const pair of ['/a /A/', '/a/* /a/b', '/a/** /a', '/** /a/**', '/*/b /*/b']) {
+    expect(isHidden(...pair.split(' ')), pair).toBe(true);
+  }
+  for (const pair of ['/a/b /a/*', '/a/* /a/**', '/a/*/** /a/**', '/a /a/b']) {
+    expect(isHidden(...pair.split(' ')), pair).toBe(false);
+  }
+  await expectRefusal(desk({ routes: [routes[1], routes[0]] }), 'invalid_input', /reach small/);
 });
 
 test('what each answer means', async () => {

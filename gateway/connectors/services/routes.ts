@@ -57,6 +57,18 @@ function fits(pattern: string[], segments: string[]): boolean {
   return fixed.every((part, at) => part === '*' || fold(part) === fold(segments[at] ?? ''));
 }
 
+/** The earlier route, if any, that takes every request that the one at this place would. */
+export function routeHiding(routes: Route[], at: number): Route | undefined {
+  const { method, path = '/' } = routes[at] ?? {};
+  const own = segmentsOf(path);
+  return routes.slice(0, at).find((earlier) => {
+    if (earlier.method !== method || earlier.when?.length) return false;
+    const pattern = segmentsOf(earlier.path);
+    if (own.at(-1) !== '**') return fits(pattern, own);
+    return pattern.at(-1) === '**' && fits(pattern, own.slice(0, -1));
+  });
+}
+
 /** Some servers ignore a key's case, so they would read another value than the condition did. */
 function hasLookAlike(value: Json | undefined, [key, ...rest]: string[]): boolean {
   if (key === undefined) return false;

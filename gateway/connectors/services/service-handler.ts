@@ -7,14 +7,20 @@ import { added, timeoutLine } from '../describe-launch.ts';
 import { by, type Registry } from '../registry.ts';
 import { checkTerms, reviewEvent, warningsFor, type CheckCatalog } from '../review-handler.ts';
 import { termLines } from '../tool-diff.ts';
-import { segmentsOf, toolsOf } from './routes.ts';
+import { routeHiding, segmentsOf, toolsOf } from './routes.ts';
 
 type Input = z.output<(typeof connectorOperations)['connector.add_service']['input']>;
 
 function partsOf({ connector: name, readers, trusted, credential, jwtSecret, ...launch }: Input) {
-  for (const { path } of launch.routes) {
-    if (!segmentsOf(path).slice(0, -1).includes('**')) continue;
-    throw new SallyportError('invalid_input', `${path}: ** can only come last.`);
+  for (const [at, route] of launch.routes.entries()) {
+    if (segmentsOf(route.path).slice(0, -1).includes('**')) {
+      throw new SallyportError('invalid_input', `${route.path}: ** can only come last.`);
+    }
+    // Its requests would run on the other's terms, which may be milder than the admin believes.
+    const hiding = routeHiding(launch.routes, at);
+    if (!hiding) continue;
+    const message = `No request can reach ${route.name}: ${hiding.name} matches first. Put it before that.`;
+    throw new SallyportError('invalid_input', message);
   }
   return { name, launch, tools: toolsOf(launch, { readers, trusted }) };
 }
