@@ -6,6 +6,7 @@ import { forEachLine, type Chunks } from './evidence-text.ts';
 import { createStreaks, isPlainRead, type Streak } from './story/streaks.ts';
 import {
   findWritten,
+  holdsNothingElse,
   openWritten,
   seqOfWritten,
   typeOfWritten,
@@ -61,7 +62,9 @@ export async function scanLines(chunks: Chunks, ...[plan, take]: Parameters<LogS
     if (plan.integrityOnly ? isLasting(type) : type !== 'call') return false;
     if (leaves.length === 0) first = seqOfWritten(written);
     if (!Number.isSafeInteger(first + EVIDENCE_LIMITS.runEvents)) return false;
-    if (plan.integrityOnly) return seqOfWritten(written) === first + leaves.length;
+    if (plan.integrityOnly) {
+      return seqOfWritten(written) === first + leaves.length && holdsNothingElse(written);
+    }
     const shown = openWritten(written);
     if (!shown || !isPlainRead(shown.event)) return false;
     if (shown.event.seq !== first + leaves.length) return false;

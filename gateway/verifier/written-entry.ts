@@ -13,8 +13,9 @@ import { parseEvent, parseRepeated } from './written-json.ts';
 const EVENT = '{"event":';
 const LEAF = ',"leaf":"';
 const NAMES = '","names":';
-const SALT = ',"salt":"';
 const END = '"}';
+const SALT_TO_END = new RegExp(`^,"salt":"([A-Za-z0-9+/]{${SALT_CHARS}})"}$`);
+const SALT_TO_END_CHARS = ',"salt":"'.length + SALT_CHARS + END.length;
 const TYPE = '"type":"';
 const SEQ = '"seq":';
 const [QUOTE, ZERO] = [34, 48];
@@ -107,25 +108,38 @@ export function seqOfWritten({ bytes, eventStart, eventEnd }: WrittenEntry): num
   }
 }
 
-function parseWritten({ bytes, eventStart, eventEnd, lineEnd }: WrittenEntry) {
-  try {
-    const event = parseEvent(UTF8.decode(view(bytes, eventStart, eventEnd)));
-    const namesStart = eventEnd + LEAF.length + HASH_CHARS + NAMES.length;
-    if (namesStart > lineEnd) return { event };
+/** Throws unless only names and their salt follow the leaf. A second `event` could hide there. */
+function parseBeside({ bytes, eventEnd, lineEnd }: WrittenEntry) {
+  const namesStart = eventEnd + LEAF.length + HASH_CHARS + NAMES.length;
+  if (namesStart > lineEnd) return undefined;
+  const rest = UTF8.decode(view(bytes, namesStart, lineEnd));
+  const namesText = rest.slice(0, -SALT_TO_END_CHARS);
+  const salt = SALT_TO_END.exec(rest.slice(-SALT_TO_END_CHARS))?.[1];
+  const names = parseRepeated(namesText);
+  if (!salt || !isJsonObject(names)) throw new SyntaxError('It is laid out otherwise.');
+  return { names, namesText, salt };
+}
 
-    const rest = UTF8.decode(view(bytes, namesStart, lineEnd));
-    const namesEnd = rest.length - END.length - SALT_CHARS - SALT.length;
-    if (!rest.startsWith(SALT, namesEnd) || !rest.endsWith(END)) return undefined;
-    const namesText = rest.slice(0, namesEnd);
-    const commitment = commitmentTo(rest.slice(namesEnd + SALT.length, -END.length), namesText);
-    const names = parseRepeated(namesText);
-    return isJsonObject(names) ? { event, names, commitment } : undefined;
+/** Whether every JSON parser would find in this line the event that was hashed, and no attachment. */
+export function holdsNothingElse(written: WrittenEntry): boolean {
+  try {
+    parseBeside(written);
+    return true;
   } catch {
-    return undefined;
+    return false;
   }
 }
 
 export function openWritten(written: WrittenEntry): ShownEvent | undefined {
-  const { event, names, commitment } = parseWritten(written) ?? {};
-  return isEvent(event) && commitment === event.commitments?.names ? { event, names } : undefined;
+  try {
+    const event = parseEvent(
+      UTF8.decode(view(written.bytes, written.eventStart, written.eventEnd)),
+    );
+    const beside = parseBeside(written);
+    const commitment = beside && commitmentTo(beside.salt, beside.namesText);
+    if (!isEvent(event) || commitment !== event.commitments?.names) return undefined;
+    return { event, names: beside?.names };
+  } catch {
+    return undefined;
+  }
 }

@@ -77,6 +77,27 @@ test('a fault is the same fault, whichever way the line is read', async () => {
   }
 });
 
+test('nothing can be slipped in beside an event, even when only integrity is checked', async () => {
+  const lines = text.split('\n');
+  const at = lines.findLastIndex((line) => line.includes('"kind":"read"'));
+  const { event, salt } = JSON.parse(lines[at]);
+  const beforeSalt = (member) => lines[at].replace(',"salt":', `,${member},"salt":`);
+  for (const line of [
+    beforeSalt(`"event":${JSON.stringify({ ...event, operation: 'kb.list' })}`),
+    beforeSalt(`"released":{"salt":"${salt}","value":"never shown"}`),
+    lines[at].replace(salt, '","event":0,"salt":"'.padEnd(salt.length, 'A')),
+    lines[at].slice(0, -40),
+  ]) {
+    const log = lines.with(at, line).join('\n');
+    for (const integrityOnly of [false, true]) {
+      const expected = failureOf(await verify(oneByOne(log), trust, { integrityOnly }));
+      expect(expected).toBeTruthy();
+      const found = failureOf(await verify(log, trust, { integrityOnly }));
+      expect(found?.name).toBe(expected.name);
+    }
+  }
+});
+
 test('a thread finds what the main one does', async () => {
   // The first four ranges go to the thread, which is all of the log.
   const [rangeBytes, options] = [Math.ceil(Buffer.byteLength(text) / 4), { threadCount: 1 }];
