@@ -24,6 +24,9 @@ interface Entry {
   insistent: boolean;
 }
 
+/** The most turns of the event loop that a group waits for more work. */
+const GATHER_TURNS = 4;
+
 function isStorageError(error: unknown): boolean {
   return error instanceof Database.SqliteError && !error.code.startsWith('SQLITE_CONSTRAINT');
 }
@@ -51,6 +54,7 @@ export function createLedger(db: Database.Database, log: AuditLog): Ledger {
   const caches: (() => void)[] = [];
   let queue: Entry[] = [];
   let owed: Entry[] = [];
+  let wasShared = false;
   let effects: (() => void)[] = [];
 
   function forget(mark: ReturnType<AuditLog['mark']>, effectCount: number): void {
@@ -104,9 +108,19 @@ export function createLedger(db: Database.Database, log: AuditLog): Ledger {
     for (const effect of committed) runEffect(effect);
   }
 
+  /** Callers on sockets arrive a turn apart, and would each cost a sync. A lone one never waits. */
+  function gather(seen: number, turnsLeft: number): void {
+    if (wasShared && queue.length > seen && turnsLeft > 0) {
+      setImmediate(gather, queue.length, turnsLeft - 1);
+      return;
+    }
+    wasShared = queue.length > 1;
+    flush();
+  }
+
   function enqueue<T>(work: () => T, insistent: boolean): Promise<T> {
     return new Promise<T>((resolve, reject) => {
-      if (queue.length === 0) setImmediate(flush);
+      if (queue.length === 0) setImmediate(gather, 0, GATHER_TURNS);
       queue.push({ work, resolve, reject, insistent });
     });
   }
