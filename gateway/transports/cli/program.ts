@@ -45,7 +45,10 @@ function withTrustOptions(command: Command): Command {
 function addEvidenceCommands(program: Command): void {
   withTrustOptions(program.command('verify'))
     .description('check exported evidence; needs no workspace')
-    .argument('<path>', 'a register, a log export, a bundle, a doctor\'s report, or a folder of them')
+    .argument(
+      '<path>',
+      "a register, a log export, a bundle, a doctor's report, or a folder of them",
+    )
     .option('--hmac-key <file>', "the workspace's hmac.key, for a register")
     .option('--book <file>', 'your book of confirmed keys and witnessed checkpoints')
     .option('--timeline', 'also list the events')
@@ -207,8 +210,16 @@ export function createProgram(): Command {
     .option('--model <file>', "a GGUF file (default: the workspace's default model)")
     .addOption(new Option('--only <checks...>', 'run only these').choices(doctorCheck.options))
     .option('--gate-ms <n>', 'the most for 95% of audited reads (default: 100)', positive)
-    .option('--request-seconds <n>', "the most for the model's median request (default: 60)", positive)
-    .option('--tasks-met <n>', 'the fewest of five tasks that the model must meet (default: 3)', positive)
+    .option(
+      '--request-seconds <n>',
+      "the most for the model's median request (default: 60)",
+      positive,
+    )
+    .option(
+      '--tasks-met <n>',
+      'the fewest of five tasks that the model must meet (default: 3)',
+      positive,
+    )
     .action(lazily(() => import('./commands/doctor.ts')));
 
   program
