@@ -1,4 +1,11 @@
-import { type KeyboardEvent, type ReactNode, useEffect, useId } from 'react';
+import {
+  type KeyboardEvent,
+  type ReactNode,
+  useEffect,
+  useId,
+  useLayoutEffect,
+  useRef,
+} from 'react';
 import { rowsMovedBy, rowWindow, scrolledTo, useViewport } from './row-window.ts';
 
 interface Props<Item> {
@@ -31,6 +38,16 @@ export function VirtualList<Item extends { id: string }>(props: Props<Item>) {
   const drawn = items.slice(first, last + 1);
 
   useEffect(() => onScrolledTo?.(first), [first, onScrolledTo]);
+
+  // Rows that arrive above must not push the ones being read from under the pointer.
+  const topId = useRef<string>(undefined);
+  useLayoutEffect(() => {
+    const was = topId.current;
+    topId.current = items[0]?.id;
+    if (was === undefined || !ref.current?.scrollTop) return;
+    const arrived = items.findIndex(({ id }) => id === was);
+    if (arrived > 0) ref.current.scrollBy({ top: (arrived * rowHeightPx) / scale });
+  }, [items, ref, rowHeightPx, scale]);
 
   function onKeyDown(event: KeyboardEvent) {
     const moved = rowsMovedBy(event.key, items.length, view.height / rowHeightPx);

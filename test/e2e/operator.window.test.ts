@@ -117,6 +117,19 @@ test('an operator makes a key, pre-approves what its agent asks for, and revokes
   expect(await describe('Vessels')).toBe('executed');
   expect(await describe('Vessels')).toBe('awaiting_approval');
 
+  // New events leave the row that is being read where it is.
+  await w.goTo('Audit log');
+  const events = w.page.getByRole('listbox', { name: 'Events' });
+  await events.press('PageDown');
+  await events.press('PageDown');
+  const reading = events.getByRole('option', { selected: true });
+  const position = await reading.getAttribute('aria-posinset');
+  await expect(reading).toBeInViewport();
+  const { y } = await reading.boundingBox();
+  await describe('Harbours');
+  await expect(reading).not.toHaveAttribute('aria-posinset', position);
+  await expect.poll(async () => (await reading.boundingBox()).y).toBeCloseTo(y, 0);
+
   await w.goTo('Sessions');
   await expect(w.page.getByRole('table', { name: 'Pre-approvals' })).toContainText('up to 1 time');
   await w.look('session');

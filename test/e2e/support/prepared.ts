@@ -1,7 +1,7 @@
 import { afterAll, onTestFinished } from 'vitest';
 import { connect } from '../../../gateway/transports/connect.ts';
 import { SAMPLE } from '../../../gateway/transports/sample-knowledgebase.ts';
-import { ADMIN, openTestWorkspace } from '../../support/workspace.ts';
+import { ADMIN, APPROVER, openTestWorkspace } from '../../support/workspace.ts';
 import { expect, openWindow } from './window.ts';
 
 export const kb = SAMPLE.kb;
@@ -39,6 +39,7 @@ export async function openPrepared({
   await expect(w.page.getByRole('navigation')).toBeVisible();
   workspace.gateway = await connect(workspace.home, { share: false });
   workspace.token = (await workspace.gateway.login(ADMIN)).token;
+  if (workspace.approver !== workspace) workspace.approver = await workspace.signIn(APPROVER);
   return { w, workspace };
 }
 
