@@ -87,6 +87,22 @@ test('an action is deleted with its last event, and no sooner', async () => {
   expect(await recalled()).toEqual(new Set([true]));
 });
 
+test('a resubmitted card still names its agent once the first card is deleted', async () => {
+  const shop = await openAgeingShop();
+  const agent = await shop.agent(KB);
+  const first = await agent.call('ontology.correct', rename('Price', 'Cost'));
+  const second = await shop.call('action.resubmit', { id: first.id });
+  await shop.exportLog();
+  await shop.age();
+  await expect(shop.get(first.id)).rejects.toMatchObject({ code: 'not_found' });
+
+  const third = await shop.call('action.resubmit', { id: second.id });
+  expect(third.status).toBe('awaiting_approval');
+  expect(third.manifest.warnings).toContain(
+    `An agent first proposed this, as system:fde:${agent.id}.`,
+  );
+});
+
 test('a bundle that leaves a gap before it frees nothing', async () => {
   const shop = await openAgeingShop();
   shop.clock.move(60_000);

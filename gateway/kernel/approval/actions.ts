@@ -33,6 +33,8 @@ export interface ActionRecord extends Pick<Action, Shown | Outcome> {
   /** For a decision with an idempotency key: the action that it decided. */
   answeredWith?: string;
   replaces?: string;
+  /** For a resubmission: who first asked. Retention may have deleted that card. */
+  origin?: Pick<ActionRecord, 'requester' | 'session'>;
   frozen?: Frozen;
   /** For an outside tool: its review when it was called. */
   outside?: Outside;

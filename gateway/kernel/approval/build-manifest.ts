@@ -13,8 +13,7 @@ export function catalogPinOf({ pins }: Core, { call, steps }: Frozen): string {
 
 /** Through any resubmissions, so that a fresh card still says where its call came from. */
 function originWarnings(core: Core, record: ActionRecord): string[] {
-  let origin = record;
-  while (origin.replaces !== undefined) origin = core.actions.required(origin.replaces);
+  const { origin = record } = record;
   const session = origin.session === undefined ? undefined : core.sessions.get(origin.session);
   if (!session) return [];
   const untrusted = Object.values(session.taintedBy).join(', ');

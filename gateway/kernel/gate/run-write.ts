@@ -15,6 +15,10 @@ function checkInboxHasRoom(core: Core, sessionId: string): void {
   throw new SallyportError('rate_limited', message);
 }
 
+function originOf({ origin, requester, session }: ActionRecord): ActionRecord['origin'] {
+  return origin ?? { requester, session };
+}
+
 /** Inside a commit: the action, its audit event and its job. */
 function enter(core: Core, request: Request): ActionRecord {
   const { id, identity, resolved, decision, repeatable, replaces } = request;
@@ -29,6 +33,7 @@ function enter(core: Core, request: Request): ActionRecord {
     ...repeatable,
     frozen: resolved.frozen,
     replaces: replaces?.id,
+    origin: replaces && originOf(replaces),
   };
   logCall(core, request, decision);
   for (const [handle, secret] of resolved.secrets) core.vault.keepSecret(id, handle, secret);
