@@ -3,7 +3,7 @@ import { SallyportError } from '../../contract/errors.ts';
 import type { ChangeOf } from '../../contract/knowledge/changes.ts';
 import type { Row } from '../../contract/knowledge/query.ts';
 import { call, storedValue } from '../ontology/expression.ts';
-import { asItStands } from '../ontology/lineage.ts';
+import { asItStands, stepList } from '../ontology/lineage.ts';
 import {
   type Fix,
   importedProperties,
@@ -31,7 +31,7 @@ import { type FixState, fixStates } from './conflicts.ts';
 import { findObject, type FoundObject, storedValues } from './find-object.ts';
 
 function fixOf({ rows, match, read }: FoundObject, property: Property, value: Value): Fix {
-  const beneath = valueSql(rows, property.id, beneathFixes(Object.entries(property.steps)));
+  const beneath = valueSql(rows, property.id, beneathFixes(stepList(property.steps)));
   return { match, replaced: read([beneath])[0] ?? null, value };
 }
 

@@ -31,7 +31,7 @@ export function stepsUpTo(property: Property, after: string | undefined) {
 
 /** A reference to the property as it stands, which later steps do not change. */
 export function asItStands(property: Property): Reference {
-  const after = Object.keys(property.steps).at(-1) ?? ORIGIN;
+  const after = stepList(property.steps).at(-1)?.[0] ?? ORIGIN;
   return { property: property.id, type: property.type, after };
 }
 

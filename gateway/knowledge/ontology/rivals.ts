@@ -19,7 +19,8 @@ export function indexRivals(steps: Property['steps']) {
   function add(id: string, step: Step): void {
     if (places.has(id)) return;
     places.set(id, added++);
-    byObject.set(objectOf(step), [...(byObject.get(objectOf(step)) ?? []), id]);
+    const object = objectOf(step);
+    byObject.set(object, [...(byObject.get(object) ?? []), id]);
   }
 
   for (const [id, step] of stepList(steps)) add(id, step);
