@@ -17,7 +17,7 @@ import { propose } from '../gateway/propose.ts';
 import { useOperation } from '../gateway/use-operation.ts';
 import { LockNote, useLock } from '../locks/lock-note.tsx';
 import { formatBytes, formatCount } from '../text/format.ts';
-import { pickAndAddModel } from './add-model.ts';
+import { AddModelDialog } from './add-model-dialog.tsx';
 import { Credits } from './credits.tsx';
 import { ModelChoices } from './model-choices.tsx';
 
@@ -85,10 +85,11 @@ function ModelPanel({ model }: { model: Model }) {
 export function ModelsScreen() {
   const status = useOperation('workspace.status', {});
   const list = useOperation('model.list', {});
+  const [adding, setAdding] = useState(false);
   const add = (
-    <TaskButton icon={Plus} task={pickAndAddModel}>
+    <Button icon={Plus} onPress={() => setAdding(true)}>
       Add a model…
-    </TaskButton>
+    </Button>
   );
   return (
     <Screen title="Models" actions={add}>
@@ -113,6 +114,7 @@ export function ModelsScreen() {
           }
         </Loaded>
       </Section>
+      {adding && <AddModelDialog onClose={() => setAdding(false)} />}
       <Credits />
       <FullPrompts />
     </Screen>

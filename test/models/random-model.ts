@@ -8,8 +8,6 @@ const whole = (value) => ({ type: UINT32, value });
 const list = (subType, value) => ({ type: ARRAY, subType, value });
 
 const [WIDTH, HEAD, HEADS, EXPERTS] = [64, 32, 2, 2];
-/** Of one layer's keys and values, at two bytes each. */
-export const CACHE_BYTES_PER_TOKEN = 2 * WIDTH * 2;
 export const SLIDING_WINDOW_TOKENS = 128;
 const CONTROL = [
   '<|im_start|>',
