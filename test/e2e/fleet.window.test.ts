@@ -1,9 +1,10 @@
 import { generateKeyPairSync } from 'node:crypto';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { onTestFinished, test } from 'vitest';
 import { signProfile } from '../../gateway/app/profiles.ts';
+import { fingerprintOf } from '../../gateway/formats/keys.ts';
 import { ADMIN } from '../support/workspace.ts';
 import { expect, openWindow, SLOW } from './support/window.ts';
 
@@ -46,6 +47,8 @@ test('an admin sets a machine up from a profile, tests it, and verifies the repo
 
   await w.goTo('Workspace');
   await expect(w.page.getByText(fingerprint)).toBeVisible();
+  await w.page.getByText('What this site accepts').click();
+  await w.fill({ 'Most milliseconds for an audited read': '5000' });
   await w.answerFileDialog(at('report.json'));
   await w.press('Test this machine…');
   await w.goTo('Inbox');
@@ -54,12 +57,18 @@ test('an admin sets a machine up from a profile, tests it, and verifies the repo
     w.page.getByRole('table', { name: 'Findings' }).getByRole('row', { name: check });
   await expect(row('Network guard')).toContainText('Passed', SLOW);
   await expect(row('Crash and recovery')).toContainText('Passed');
+  await expect(row('Gate latency')).toContainText('The limit is 5000 ms');
   await expect(row('Model speed')).toContainText('There is no model yet');
   await row('Model speed').scrollIntoViewIfNeeded();
   await w.look('doctor');
 
   await w.goTo('Verify');
   await w.page.locator('input[type=file]').first().setInputFiles(at('report.json'));
+  await expect(w.page.getByText('No key was given').first()).toBeVisible();
+  await w.press('Fingerprint…');
+  const { signer } = JSON.parse(readFileSync(at('report.json'), 'utf8'));
+  await w.page.getByRole('textbox', { name: 'Fingerprint' }).fill(fingerprintOf(signer));
+  await w.press('Trust it');
   await expect(w.page.getByText('This report is genuine.')).toBeVisible();
   await expect(row('Log integrity')).toContainText('Passed');
   await w.look('doctor-verified');
