@@ -21,7 +21,7 @@ import type { PlacedWorld } from './world/read-world.ts';
 import { unmadeFacts } from './world/unmade-facts.ts';
 import { unmetConditions } from './world/unmet-conditions.ts';
 
-export interface CheckRequest {
+interface CheckRequest {
   catalog: Catalog;
   policy: Policy;
   /** Rules that the gate has accepted. They may name tools that have since gone. */

@@ -5,6 +5,7 @@ import { parseAt, parseYamlFile } from '../analysis/world/yaml-file.ts';
 import { catalog } from '../contract/catalog.ts';
 import { parseInput, SallyportError } from '../contract/errors.ts';
 import { ANALYSIS_LIMITS } from '../contract/limits.ts';
+import { foldName } from '../contract/names.ts';
 import { policyOperations } from '../contract/operations/workspace.ts';
 import { PRESETS } from '../contract/policy.ts';
 import {
@@ -15,14 +16,12 @@ import {
   type SignedProfile,
 } from '../contract/profile.ts';
 import { findModelFile, hashModelFile } from '../drawer/model-file.ts';
-import { publicKeyOf } from '../formats/crypto.node.ts';
+import { publicKeyOf, signWith } from '../formats/crypto.node.ts';
 import { fingerprintOf, isSignedBy } from '../formats/keys.ts';
 import { mayApprove } from '../formats/role-rules.ts';
 import { profileStatement } from '../formats/statements.ts';
 import { parseStrictJson } from '../formats/strict-json.ts';
-import { fold } from '../kernel/policy/conditions.ts';
 import { checkRulesCanHold, withRevision } from '../kernel/policy/policy-handlers.ts';
-import { signWith } from '../kernel/secrets/ed25519.ts';
 import { readNamedFile } from './policy-files.ts';
 import { readTextFile } from './text-file.ts';
 
@@ -41,7 +40,7 @@ function checkProfile({ policy, people }: Profile): void {
   const relative = policy.intakeFolders.find((folder) => !path.isAbsolute(folder));
   if (relative) refuse(`Give the intake folder's whole path: ${relative}.`);
   if (people.length === 0) return;
-  const [twice] = [...Map.groupBy(people, ({ name }) => fold(name)).values()].flatMap((same) =>
+  const [twice] = [...Map.groupBy(people, ({ name }) => foldName(name)).values()].flatMap((same) =>
     same.slice(1),
   );
   if (twice) refuse(`It lists ${twice.name} twice.`);

@@ -1,4 +1,4 @@
-import type { Step } from '../contract/action.ts';
+import { touchesNothing, type Step } from '../contract/action.ts';
 import type { Actuator } from '../contract/actuator.ts';
 import { SallyportError } from '../contract/errors.ts';
 import type { JsonObject } from '../contract/json.ts';
@@ -111,7 +111,7 @@ export function createConnectorActuator(
         ? ' Its reviewer says that it can be taken back in the tool.'
         : '';
       const reviewed = ` Effects: ${effectsInWords(terms)}.${undo}`;
-      const touches = { objects: 0, monitors: [], dashboards: [], sources: [] };
+      const touches = touchesNothing();
       return Promise.resolve({
         description: `Call the outside tool ${tool} of the connector ${connector}${route}.${reviewed}`,
         warnings: [],

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { SallyportError } from '../contract/errors.ts';
 import { CONNECTOR_LIMITS } from '../contract/limits.ts';
-import { counted } from '../formats/describe-event.ts';
+import { counted } from '../formats/wording.ts';
 
 export const toolAnswer = z.object({
   content: z.array(z.unknown()).nullish(),

@@ -47,6 +47,10 @@ export const preview = z.strictObject({
   effectDigest: digest.optional(),
 });
 
+export function touchesNothing(): Manifest['preview']['touches'] {
+  return { objects: 0, monitors: [], dashboards: [], sources: [] };
+}
+
 export const cost = z.strictObject({
   seconds: z.number().optional(),
   diskBytes: count.optional(),
@@ -104,7 +108,7 @@ export function isPending(status: ActionStatus): boolean {
 }
 
 /** What the release step did to an answer before an agent saw it. */
-export const releaseNotes = z.strictObject({
+const releaseNotes = z.strictObject({
   cut: z.record(z.string(), z.strictObject({ shown: count, total: count })).optional(),
   shortenedFields: count.optional(),
   masked: z.array(z.string()).optional(),

@@ -40,6 +40,7 @@ export type EventBody = {
 }[EventType];
 
 export type AuditEvent = z.infer<typeof envelope> & EventBody;
+export type EventOf<Type extends EventType> = Extract<AuditEvent, { type: Type }>;
 
 /** An event as it is handed to the log, which numbers it, dates it and makes its commitments. */
 export interface EventDraft {

@@ -60,7 +60,7 @@ export type ToModel =
   /** Answered by `done`, with `values`. */
   | { type: 'extract'; text: string; properties: WantedProperty[] };
 
-export const modelFacts = z.strictObject({
+const modelFacts = z.strictObject({
   title: z.string().max(500).optional(),
   architecture: z.string().max(200),
   licence: z.string().max(200).optional(),

@@ -9,6 +9,11 @@ export const plainName = z
   .regex(/^[^\p{C}\p{Zl}\p{Zp}]*$/u, 'must not hold control or invisible characters')
   .regex(/^\S(.*\S)?$/u, 'must not start or end with a space');
 
+/** Names that a person could mistake for one another have the same fold. */
+export function foldName(name: string): string {
+  return name.normalize('NFKC').toLowerCase();
+}
+
 /** An id that Sallyport made, such as `act_…`, `ses_…` or `usr_…`. */
 export const id = z.string().min(1).max(64);
 export const digest = z.string().regex(/^[0-9a-f]{64}$/, 'must be 64 hexadecimal digits');

@@ -4,7 +4,7 @@ import { user } from './operations/identity.ts';
 import { policy } from './policy.ts';
 
 /** It holds no passphrase and no key: each machine makes its own. */
-export const listedPerson = z.strictObject({
+const listedPerson = z.strictObject({
   name: plainName,
   roles: user.shape.roles,
   groups: user.shape.groups.default([]),

@@ -5,12 +5,12 @@ import {
   type AcceptanceFile,
 } from '../contract/acceptance.ts';
 import type { Caller } from '../contract/handlers.ts';
-import { publicKeyOf, signerOf } from '../formats/crypto.node.ts';
+import { publicKeyOf, signWith } from '../formats/crypto.node.ts';
 import { digestOf } from '../formats/digest.ts';
 import { fingerprintOf } from '../formats/keys.ts';
 import { acceptanceStatement } from '../formats/statements.ts';
 import { writeExportFile } from './export-file.ts';
-import { signInBase64, type LedgerAccess } from './ledger-access.ts';
+import type { LedgerAccess } from './ledger-access.ts';
 
 type Measured = Pick<Acceptance, 'version' | 'machine' | 'locks' | 'findings'>;
 
@@ -33,9 +33,9 @@ export function createAcceptance(access: LedgerAccess) {
       outcome: outcomeOf(report),
     } as const;
     log.append({ event, actor, action: actionId });
-    const signer = signerOf(keys().signingKey);
-    const signature = signInBase64(signer, acceptanceStatement(report));
-    return { acceptance: report, signer: signer.publicKey, signature };
+    const { signingKey } = keys();
+    const signature = signWith(signingKey, acceptanceStatement(report));
+    return { acceptance: report, signer: publicKeyOf(signingKey), signature };
   }
 
   return {

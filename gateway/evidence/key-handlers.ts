@@ -2,11 +2,11 @@ import { SallyportError } from '../contract/errors.ts';
 import type { Handlers } from '../contract/handlers.ts';
 import type { keyOperations } from '../contract/operations/evidence.ts';
 import { AUDITORS } from '../contract/roles.ts';
-import { publicKeyOf, signerOf } from '../formats/crypto.node.ts';
+import { publicKeyOf, signWith } from '../formats/crypto.node.ts';
 import { fingerprintOf, toPem, withSigned } from '../formats/keys.ts';
 import { holdsAny } from '../formats/role-rules.ts';
 import { rotationStatement } from '../formats/statements.ts';
-import { signInBase64, type LedgerAccess } from './ledger-access.ts';
+import type { LedgerAccess } from './ledger-access.ts';
 import { mapInBatches } from './map-in-batches.ts';
 import { storedEvents } from './stored-events.ts';
 import { storedTree } from './stored-tree.ts';
@@ -72,10 +72,10 @@ export function keyHandlers(access: LedgerAccess): Handlers<typeof keyOperations
         ],
       }),
       apply(_input, { actor, actionId }) {
-        const old = signerOf(keys().signingKey);
+        const old = keys().signingKey;
         const signingKey = publicKeyOf(access.rotateSigningKey());
         const statement = rotationStatement(access.workspaceId, log.head(), signingKey);
-        const signature = signInBase64(old, statement);
+        const signature = signWith(old, statement);
         log.append({
           event: { type: 'key.rotated', signingKey, signature },
           actor,

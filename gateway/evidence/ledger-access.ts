@@ -1,7 +1,6 @@
 import type { KeyObject } from 'node:crypto';
 import type { Database } from 'better-sqlite3';
 import type { Person } from '../contract/handlers.ts';
-import type { Signer } from '../formats/checkpoint.ts';
 import type { AuditLog } from './audit-log.ts';
 
 /** What the kernel lends to the evidence. */
@@ -17,8 +16,4 @@ export interface LedgerAccess {
   /** Only inside a commit. */
   rotateSigningKey: () => KeyObject;
   forbiddenSources: (person: Person, kb: string) => Promise<number[]>;
-}
-
-export function signInBase64(signer: Signer, data: Uint8Array): string {
-  return Buffer.from(signer.sign(data)).toString('base64');
 }

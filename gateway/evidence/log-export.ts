@@ -3,7 +3,7 @@ import { SallyportError } from '../contract/errors.ts';
 import type { Caller } from '../contract/handlers.ts';
 import { EVIDENCE_LIMITS } from '../contract/limits.ts';
 import { canonicalJson } from '../formats/canonical-json.ts';
-import { signerOf } from '../formats/crypto.node.ts';
+import { signWith } from '../formats/crypto.node.ts';
 import {
   BUNDLE_FORMAT,
   LOG_FORMAT,
@@ -15,7 +15,7 @@ import { findAttachments } from './attachments.ts';
 import type { Checkpoints } from './checkpoints.ts';
 import { entryText, leafText } from './entry-text.ts';
 import { writeExportFile } from './export-file.ts';
-import { signInBase64, type LedgerAccess } from './ledger-access.ts';
+import type { LedgerAccess } from './ledger-access.ts';
 import { findPeriod, type Period } from './period.ts';
 import type { ClosedRegister, Registers } from './registers.ts';
 import { parseRow, storedEvents } from './stored-events.ts';
@@ -80,7 +80,7 @@ export function createLogExport(
         }
         yield text;
       }
-      const signature = signInBase64(signerOf(signingKey), sealStatement(header, seal));
+      const signature = signWith(signingKey, sealStatement(header, seal));
       yield `${canonicalJson({ seal, signature })}\n`;
     }
 

@@ -1,9 +1,8 @@
 import { sign, subtle, type KeyObject } from 'node:crypto';
 import { promisify } from 'node:util';
-import { signerOf } from '../formats/crypto.node.ts';
+import { publicKeyOf, signWith } from '../formats/crypto.node.ts';
 import { fingerprintOf, hmacKeyIdOf } from '../formats/keys.ts';
 import { hmacStatement } from '../formats/statements.ts';
-import { signInBase64 } from './ledger-access.ts';
 
 const HMAC = { name: 'HMAC', hash: 'SHA-256' };
 
@@ -18,11 +17,10 @@ export async function signRegister(
     subtle.sign(HMAC, imported, bytes),
     promisify(sign)(null, bytes, signingKey),
   ]);
-  const signer = signerOf(signingKey);
   const value = Buffer.from(mac).toString('base64');
-  const endorsement = signInBase64(signer, hmacStatement(value));
+  const endorsement = signWith(signingKey, hmacStatement(value));
   return {
     hmacSha256: { keyId: hmacKeyIdOf(hmacKey), value, endorsement },
-    ed25519: { keyId: fingerprintOf(signer.publicKey), value: signature.toString('base64') },
+    ed25519: { keyId: fingerprintOf(publicKeyOf(signingKey)), value: signature.toString('base64') },
   };
 }

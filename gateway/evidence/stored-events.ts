@@ -1,6 +1,6 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import type { Database } from 'better-sqlite3';
-import type { AuditEvent, EventType } from '../contract/event.ts';
+import type { AuditEvent, EventType, EventOf } from '../contract/event.ts';
 import type { JsonObject } from '../contract/json.ts';
 import { EVIDENCE_LIMITS } from '../contract/limits.ts';
 import type { NamedEvent } from '../formats/evidence-files.ts';
@@ -17,11 +17,10 @@ export interface EventRow {
   salts: string | null;
 }
 
-export type EventOf<Type extends EventType> = Extract<AuditEvent, { type: Type }>;
 export type StoredEvents = ReturnType<typeof storedEvents>;
 
 const COLUMNS = `seq, session, lasting, substr(hashes, 1, ${HASH_CHARS}) AS leaf, body, names, salts`;
-export const SELECT_ROWS = `SELECT ${COLUMNS} FROM audit_events`;
+const SELECT_ROWS = `SELECT ${COLUMNS} FROM audit_events`;
 
 /** The events from `@from` up to `@to` that meet a condition, in order: all, or those of `@session`. */
 export function selectRange(db: Database, condition: string, order: 'ASC' | 'DESC') {

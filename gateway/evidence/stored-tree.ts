@@ -9,8 +9,6 @@ import {
   type TreeHead,
 } from '../formats/merkle.ts';
 
-export type StoredTree = ReturnType<typeof storedTree>;
-
 /** Reads the Merkle tree back from the log's rows, with one look-up for each hash. */
 export function storedTree(db: Database) {
   const select = db

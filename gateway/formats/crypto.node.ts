@@ -42,6 +42,11 @@ export function verifyEd25519(key: Uint8Array, data: Uint8Array, signature: Uint
   return verify(null, data, lastKey.imported, signature);
 }
 
+/** In base64, as events and files hold a signature. */
+export function signWith(signingKey: KeyObject, statement: Uint8Array): string {
+  return sign(null, statement, signingKey).toString('base64');
+}
+
 /** The raw 32 bytes of a signing key's public half, in base64, as events hold it. */
 export function publicKeyOf(signingKey: KeyObject): string {
   const { x = '' } = createPublicKey(signingKey).export({ format: 'jwk' });

@@ -6,6 +6,7 @@ import {
   type Acceptance,
   type Finding,
 } from '../contract/acceptance.ts';
+import { gigabytes } from './describe-model.ts';
 
 export const STATUS_WORDS = { passed: 'Passed', failed: 'FAILED', not_run: 'Not run' } as const;
 
@@ -30,7 +31,7 @@ export function findingRows({ findings }: Acceptance): string[][] {
 }
 
 export function machineFacts({ machine, ...report }: Acceptance): [string, string][] {
-  const memory = `${(machine.memoryBytes / 1e9).toFixed(1)} GB`;
+  const memory = gigabytes(machine.memoryBytes);
   return [
     ['Machine', `${machine.name}, ${machine.system}`],
     ['Hardware', `${machine.processor}, ${machine.cores} cores, ${memory}`],

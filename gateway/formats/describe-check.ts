@@ -10,6 +10,7 @@ import type {
   TraceStep,
 } from '../contract/operations/analysis.ts';
 import type { Effect } from '../contract/world.ts';
+import { counted } from './wording.ts';
 
 export const RESULT_NAMES: Record<CheckResult, string> = {
   holds: 'Holds',
@@ -33,10 +34,6 @@ export const EFFECT_NAMES: Record<Effect, string> = {
   writes_outside: 'writes outside',
   widens_rights: 'widens rights',
 };
-
-function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-}
 
 export function describeFinding({ trace, depth, stopped, result }: InvariantFinding): string {
   if (trace?.steps.length === 0) return 'It is broken from the start.';

@@ -2,6 +2,7 @@ import type { ReleaseRecord } from '../contract/events/kernel.ts';
 import { agentActor, RECOVERY_ACTOR, SYSTEM_ACTOR } from '../contract/names.ts';
 import type { NamedEvent } from './evidence-files.ts';
 import { nameIn, nameOfId } from './exposure.ts';
+import { counted } from './wording.ts';
 
 const VERDICTS = { allow: 'allowed', needs_approval: 'sent for approval', deny: 'denied' };
 const RELEASED = {
@@ -11,9 +12,7 @@ const RELEASED = {
   context: 'its context',
 };
 
-export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
-}
+export { counted };
 
 export function inWords(code: string): string {
   return code.replace(/[._]/g, ' ');

@@ -15,7 +15,7 @@ export interface Retirement {
 }
 
 /** A workspace's public key: its raw 32 bytes in base64. */
-export interface WorkspaceKey extends Retirement {
+interface WorkspaceKey extends Retirement {
   publicKey: string;
 }
 

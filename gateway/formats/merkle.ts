@@ -16,7 +16,7 @@ export interface Frontier {
 }
 
 /** A complete subtree of `2 ** height` leaves, the last of which is at `last`. */
-export interface Subtree {
+interface Subtree {
   height: number;
   last: number;
 }

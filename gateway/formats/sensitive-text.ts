@@ -2,7 +2,7 @@ import { isValidIBAN } from 'ibantools';
 
 export type SensitiveKind = 'email' | 'phone' | 'address' | 'card' | 'bank' | 'identity';
 
-export interface SensitiveSpan {
+interface SensitiveSpan {
   kind: SensitiveKind;
   start: number;
   end: number;

@@ -8,7 +8,7 @@ export interface Note {
   signatures: NoteSignature[];
 }
 
-export interface NoteSignature {
+interface NoteSignature {
   name: string;
   keyId: string;
   bytes: Uint8Array;

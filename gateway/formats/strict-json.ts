@@ -1,4 +1,4 @@
-import { SallyportError } from '../contract/errors.ts';
+import { SallyportError, toErrorBody } from '../contract/errors.ts';
 import { JSON_LIMITS } from '../contract/limits.ts';
 
 /** In text that is known to be JSON: a string with its colon if it is a key, a bracket, a number. */
@@ -17,7 +17,7 @@ export function parseStrictJson(source: string | Uint8Array, subject: string): u
     refuseAmbiguity(text);
     return value;
   } catch (cause) {
-    const reason = cause instanceof Error ? cause.message : String(cause);
+    const reason = toErrorBody(cause).message;
     throw new SallyportError('invalid_input', `${subject} is not valid JSON. ${reason}.`, {
       cause,
     });

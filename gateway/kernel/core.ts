@@ -31,10 +31,10 @@ import { createRateCounter, type RateCounter } from './policy/rate-counter.ts';
 import { DEFAULT_SCRYPT_COST } from './secrets/keyring.ts';
 import { createVault, type Vault } from './secrets/vault.ts';
 
-export type Timing = Record<'inlineMs' | 'attemptDeadlineMs' | 'firstRetryMs', number>;
+type Timing = Record<'inlineMs' | 'attemptDeadlineMs' | 'firstRetryMs', number>;
 
 /** What the kernel needs of the knowledgebases. It trusts their labels, and nothing else. */
-export interface KnowledgeSystem extends Actuator {
+interface KnowledgeSystem extends Actuator {
   labels(kb: string): Promise<Labels>;
   cell(kb: string, field: number, row: number): Promise<Cell>;
 }

@@ -14,7 +14,7 @@ import { openEpoch, type Replaced } from './control/open-epoch.ts';
 import { deleteOldActions, sweep, type RetentionTask } from './control/sweep.ts';
 import { createCore, type Core, type KernelOptions } from './core.ts';
 import { fetchAction, submit } from './gate/submit.ts';
-import { checkKeyIsLive, identify } from './identity/identify.ts';
+import { checkKeyIsLive, identify, requesterOf } from './identity/identify.ts';
 import { login } from './identity/login.ts';
 import { openSession, sessionHandlers } from './identity/session-handlers.ts';
 import type { SessionRequest } from './identity/sessions.ts';
@@ -124,10 +124,7 @@ export function createKernel(options: KernelOptions) {
     },
     publish: (notice: Notice) => core.notices.publish(notice),
     onNotice: (listener: (notice: Notice) => void) => core.notices.listen(listener),
-    callerOf(actionId: string): Caller {
-      const { actor, owner, session } = core.actions.required(actionId);
-      return { actionId, actor, session, user: core.users.named(core.users.nameOf(owner)) };
-    },
+    callerOf: (actionId: string) => requesterOf(core, actionId),
     /** Those that may yet run, or that wait for a person to say whether they did. */
     openActionIds: core.actions.openIds,
     openActions: () => core.actions.openIds().map((id) => core.actions.required(id)),

@@ -54,8 +54,8 @@ const handlers: Handlers<Omit<typeof knowledgeOperations, 'kb.list'>> = {
   ...definitionHandlers,
 };
 
-export type AnyRead = ReadHandler<JsonObject, JsonObject>;
-export type AnyWrite = WriteHandler<JsonObject, JsonObject, unknown>;
+type AnyRead = ReadHandler<JsonObject, JsonObject>;
+type AnyWrite = WriteHandler<JsonObject, JsonObject, unknown>;
 
 // The gate has parsed each input with the schema that its handler is typed by.
 const byName = new Map(Object.entries(handlers)) as unknown as Map<string, AnyRead | AnyWrite>;

@@ -17,7 +17,7 @@ const TITLES = {
   fork: 'You have accepted every restore',
 } as const;
 
-export type CheckName = keyof typeof TITLES;
+type CheckName = keyof typeof TITLES;
 
 export interface Check {
   name: CheckName;

@@ -4,7 +4,7 @@ import { EVIDENCE_LIMITS } from '../contract/limits.ts';
 export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
 /** Takes the bytes from `start` up to `end`. No string is made of a line that needs none. */
-export type LineReader = (bytes: Uint8Array, start: number, end: number) => void;
+type LineReader = (bytes: Uint8Array, start: number, end: number) => void;
 
 const LINE_FEED = 10;
 const isBlank = (byte?: number) => byte === 13 || byte === 32 || byte === 9;

@@ -1,7 +1,6 @@
 import { toErrorBody } from '../contract/errors.ts';
 import type { AuditEvent } from '../contract/event.ts';
 import { isJsonObject, type JsonObject } from '../contract/json.ts';
-import { counted } from '../formats/describe-event.ts';
 import * as files from '../formats/evidence-files.ts';
 import { tallyExposure } from '../formats/exposure.ts';
 import { isSignedBy, withSigned } from '../formats/keys.ts';
@@ -16,6 +15,7 @@ import {
 } from '../formats/merkle.ts';
 import { sealStatement } from '../formats/statements.ts';
 import { parseStrictJson } from '../formats/strict-json.ts';
+import { counted } from '../formats/wording.ts';
 import { fail, failAt, passed, type Check } from './checks.ts';
 import { openEntry } from './entries.ts';
 import { findWritten, openWritten } from './written-entry.ts';
@@ -28,7 +28,7 @@ import { followStory } from './story/story.ts';
 import { createTimeline } from './timeline.ts';
 import { checkHmac } from './trust.ts';
 
-export interface LogOptions {
+interface LogOptions {
   /** Checks the tree, the checkpoints and the seal, and neither the names nor the story. */
   integrityOnly: boolean;
   /** For the registers of a bundle. */

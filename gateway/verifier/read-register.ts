@@ -1,12 +1,12 @@
 import { utf8 } from '@scure/base';
 import type { Checkpoint } from '../formats/checkpoint.ts';
-import { counted } from '../formats/describe-event.ts';
 import { registerFile, type Entry, type RegisterFile } from '../formats/evidence-files.ts';
 import { fingerprintOf, isSignedBy } from '../formats/keys.ts';
 import { isLasting } from '../formats/lasting-events.ts';
 import { grow, subtreesCovering } from '../formats/merkle.ts';
 import { summariseSession } from '../formats/session-summary.ts';
 import { hmacStatement } from '../formats/statements.ts';
+import { counted } from '../formats/wording.ts';
 import { fail, failAt, passed, type Check } from './checks.ts';
 import { openEntry } from './entries.ts';
 import type { Contents, ShownEvent } from './report.ts';

@@ -1,6 +1,7 @@
 import { acceptanceVerdict } from '../formats/describe-acceptance.ts';
-import { counted, describeActor, describeEvent, inWords } from '../formats/describe-event.ts';
+import { describeActor, describeEvent, inWords } from '../formats/describe-event.ts';
 import { nameIn, type Exposure } from '../formats/exposure.ts';
+import { counted } from '../formats/wording.ts';
 import type { Report } from './report.ts';
 
 // The words that the CLI, the screen and the PDF share.

@@ -15,8 +15,6 @@ export function readCheckpoint(text: string): Checkpoint {
   return parseCheckpoint(text) ?? fail('format', 'A checkpoint is not in the C2SP format.');
 }
 
-export type SignedTree = ReturnType<typeof createSignedTree>;
-
 /** The log's tree as it is rebuilt, with the chain of keys that the log itself declares. */
 export function createSignedTree(workspace: string) {
   const frontier = emptyFrontier();

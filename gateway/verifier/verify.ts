@@ -14,7 +14,7 @@ import { checkWitnessed } from './witness.ts';
 
 type Findings = Contents & Pick<Report, 'unwitnessed'>;
 
-export interface VerifyOptions {
+interface VerifyOptions {
   integrityOnly?: boolean;
   /** Another way to go through the same file, if it is a log or a bundle. */
   scan?: LogScan;

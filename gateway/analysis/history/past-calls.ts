@@ -1,11 +1,11 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { AuditEvent } from '../../contract/event.ts';
+import type { AuditEvent, EventOf } from '../../contract/event.ts';
 import { ANALYSIS_LIMITS } from '../../contract/limits.ts';
 import type { ActionRecord } from '../../kernel/approval/actions.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
 
 export interface PastCall {
-  event: Extract<AuditEvent, { type: 'call' }>;
+  event: EventOf<'call'>;
   /** The log holds no input. A write that passed the gate has its input here, as `frozen`. */
   record?: ActionRecord;
   /** For an agent's call: its session as it then was. */

@@ -11,7 +11,7 @@ import {
 
 export type Doubt = (path: PropertyKey[], what: string) => void;
 
-export interface JobFindings {
+interface JobFindings {
   writes: Set<Target>;
   /** `*` stands for every secret. */
   secrets: Set<string>;

@@ -1,6 +1,6 @@
 import { parse, type Command, type ParsedScript } from 'unbash';
 
-export interface Script {
+interface Script {
   /** Each simple command as its words, wherever it stands: in a pipe, a loop or a substitution. */
   commands: string[][];
   problems: string[];

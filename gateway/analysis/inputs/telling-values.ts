@@ -1,11 +1,12 @@
 import type { Cell, JsonObject } from '../../contract/json.ts';
+import { foldName } from '../../contract/names.ts';
 import type { Condition } from '../../contract/policy.ts';
-import { compileConditions, fold, type InputTest } from '../../kernel/policy/conditions.ts';
+import { compileConditions, type InputTest } from '../../kernel/policy/conditions.ts';
 import { SAMPLE } from './sample-input.ts';
 
 /** Text that starts with `prefix`, and that no longer constant equals or is a prefix of. */
 function unusedAfter(prefix: string, texts: string[]): string {
-  const start = fold(prefix);
+  const start = foldName(prefix);
   const taken = new Set(texts.filter((text) => text.startsWith(start)).map((t) => t[start.length]));
   if (!taken.has(SAMPLE.name[0])) return prefix + SAMPLE.name;
   if (!taken.has(SAMPLE.unused[0])) return prefix + SAMPLE.unused;
@@ -21,7 +22,7 @@ export function tellingValues(conditions: readonly Condition[]): Cell[] {
     if ('values' in condition) return condition.values;
     return 'value' in condition ? [condition.value] : [];
   });
-  const texts = constants.filter((value) => typeof value === 'string').map(fold);
+  const texts = constants.filter((value) => typeof value === 'string').map(foldName);
   const prefixes = conditions.flatMap((c) => (c.is === 'starting_with' ? [c.value] : []));
   const numbers = constants.filter((value) => typeof value === 'number').sort((a, b) => a - b);
   const neighbours = numbers.flatMap((value, at) => [

@@ -16,7 +16,7 @@ export interface Action extends Outcome {
 }
 
 /** What a call of one operation does. */
-export interface Meaning {
+interface Meaning {
   /** For a built-in operation. */
   declarations?: Declaration[];
   /** For one of the world's: what every call requires and does. */

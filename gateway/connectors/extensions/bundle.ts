@@ -9,10 +9,10 @@ import { parseInput, SallyportError, toErrorBody } from '../../contract/errors.t
 import { CONNECTOR_LIMITS } from '../../contract/limits.ts';
 import { digest, filePath } from '../../contract/names.ts';
 import { extensionManifest, type ExtensionManifest } from '../../contract/operations/extensions.ts';
+import { signWith } from '../../formats/crypto.node.ts';
 import { isSignedBy, keysInPem } from '../../formats/keys.ts';
 import { extensionStatement } from '../../formats/statements.ts';
 import { parseStrictJson } from '../../formats/strict-json.ts';
-import { signWith } from '../../kernel/secrets/ed25519.ts';
 
 const header = z.strictObject({
   format: z.literal('sallyport.extension.v1'),

@@ -1,5 +1,6 @@
 import { SallyportError } from '../../contract/errors.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../contract/json.ts';
+import { foldName } from '../../contract/names.ts';
 import {
   httpMethod,
   UNMATCHED,
@@ -10,7 +11,7 @@ import {
 } from '../../contract/operations/connectors.ts';
 import { describeRoute } from '../../formats/describe-route.ts';
 import { parseStrictJson } from '../../formats/strict-json.ts';
-import { compileConditions, fold } from '../../kernel/policy/conditions.ts';
+import { compileConditions } from '../../kernel/policy/conditions.ts';
 
 export interface ServiceRequest {
   method: Route['method'];
@@ -54,7 +55,7 @@ function fits(pattern: string[], segments: string[]): boolean {
   const isOpen = pattern.at(-1) === '**';
   const fixed = isOpen ? pattern.slice(0, -1) : pattern;
   if (isOpen ? segments.length < fixed.length : segments.length !== fixed.length) return false;
-  return fixed.every((part, at) => part === '*' || fold(part) === fold(segments[at] ?? ''));
+  return fixed.every((part, at) => part === '*' || foldName(part) === foldName(segments[at] ?? ''));
 }
 
 /** The earlier route, if any, that takes every request that the one at this place would. */
@@ -74,7 +75,7 @@ function hasLookAlike(value: Json | undefined, [key, ...rest]: string[]): boolea
   if (key === undefined) return false;
   if (Array.isArray(value)) return value.some((item) => hasLookAlike(item, rest));
   if (!isJsonObject(value)) return false;
-  const isAlike = (other: string) => other !== key && fold(other) === fold(key);
+  const isAlike = (other: string) => other !== key && foldName(other) === foldName(key);
   return Object.keys(value).some(isAlike) || hasLookAlike(value[key], rest);
 }
 
@@ -83,9 +84,9 @@ function bodyMeets({ when, tier }: Route, { body, query = {} }: ServiceRequest):
   const parsed = parseStrictJson(body ?? '', 'The body');
   if (!isJsonObject(parsed)) throw new TypeError('The body is not an object.');
   // Some servers let the query override the body, also as `name[inner]`.
-  const inQuery = Object.keys(query).map((key) => fold(key).split(/[[.]/)[0]);
+  const inQuery = Object.keys(query).map((key) => foldName(key).split(/[[.]/)[0]);
   for (const path of when.map(({ argument }) => argument.split('.'))) {
-    if (hasLookAlike(parsed, path) || inQuery.includes(fold(path[0] ?? ''))) {
+    if (hasLookAlike(parsed, path) || inQuery.includes(foldName(path[0] ?? ''))) {
       throw new TypeError('The service may read another value.');
     }
   }
@@ -97,7 +98,7 @@ function overridesMethod({ query = {}, body = '' }: ServiceRequest): boolean {
   const unescaped = body.replace(/\\u([0-9a-f]{4})/gi, (_, hex: string) =>
     String.fromCharCode(parseInt(hex, 16)),
   );
-  return Object.keys(query).map(fold).includes('_method') || /"_method"\s*:/i.test(unescaped);
+  return Object.keys(query).map(foldName).includes('_method') || /"_method"\s*:/i.test(unescaped);
 }
 
 /** The name of the one tool that may send this request. The first route that matches wins. */

@@ -12,7 +12,7 @@ const base64 = z.base64();
  * What an agent was shown. It commits to the exact bytes as `released`. Its `names` are `kb`,
  * `types` (a list), and `sources` and `fields` (from id to name).
  */
-export const releaseRecord = z.strictObject({
+const releaseRecord = z.strictObject({
   bytes: count,
   rows: count.optional(),
   sources: z.array(count).optional(),

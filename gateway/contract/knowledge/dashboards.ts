@@ -34,7 +34,6 @@ export const dashboard = z.strictObject({
       'each tile needs a title of its own',
     ),
 });
-export type Dashboard = z.infer<typeof dashboard>;
 
 const PUBLISH = 'dashboard_publish';
 const UNPUBLISH = 'dashboard_unpublish';

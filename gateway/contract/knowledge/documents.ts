@@ -8,7 +8,7 @@ import { kb } from './ontology.ts';
 import { sourceReference } from './sources.ts';
 
 /** A piece of a document, with all that is needed to cite it and to find it again. */
-export const citedPassage = z.strictObject({
+const citedPassage = z.strictObject({
   source: z.string(),
   sourceId: count,
   /** Its place in the document, from 1. */

@@ -8,7 +8,7 @@ import { sourceReference } from './sources.ts';
 
 export const BACKFILL = 'extraction.start';
 
-export const wantedProperty = z.strictObject({
+const wantedProperty = z.strictObject({
   name: plainName,
   description: note.optional().describe('What the model should look for'),
 });

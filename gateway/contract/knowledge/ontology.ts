@@ -25,7 +25,7 @@ export const linkEnd = z.strictObject({
   properties: z.array(propertyName).min(1).max(8),
 });
 
-export const propertyShape = z.strictObject({
+const propertyShape = z.strictObject({
   name: z.string(),
   type: columnType,
   description: z.string().optional(),

@@ -6,7 +6,7 @@ import { count, digest, filePath, instant, plainName } from '../names.ts';
 import { existingName, kb, typeName } from './ontology.ts';
 import { columnType, readingChoices, readingQuestion } from './reading.ts';
 
-export const importMode = z.enum(['replace', 'append', 'upsert']);
+const importMode = z.enum(['replace', 'append', 'upsert']);
 export type ImportMode = z.infer<typeof importMode>;
 
 export const readers = z.array(plainName).max(100).describe('Reader groups; none means everyone');

@@ -8,7 +8,7 @@ import { policy } from '../policy.ts';
 import { ADMINS, AUDITORS } from '../roles.ts';
 import { agent, effect } from '../world.ts';
 
-export const traceStep = z.strictObject({
+const traceStep = z.strictObject({
   /** The world's name for it, or else the operation's. */
   name: z.string(),
   /** Absent when it happens by itself, behind the gate. */
@@ -59,7 +59,7 @@ const finding = z.strictObject({
 });
 export type InvariantFinding = z.infer<typeof finding>;
 
-export const checkReport = z.strictObject({
+const checkReport = z.strictObject({
   result: checkResult,
   invariants: z.array(finding),
   /** What is undeclared, or was left out of the search. */
@@ -100,7 +100,7 @@ const redecided = z.strictObject({
   after: standing,
 });
 
-export const historyComparison = z.strictObject({
+const historyComparison = z.strictObject({
   compared: count,
   different: count,
   /** The latest of those that differ. */
@@ -111,7 +111,7 @@ export const historyComparison = z.strictObject({
 export type HistoryComparison = z.infer<typeof historyComparison>;
 
 /** A change of the world changes no verdict, so its review has only the check. */
-export const policyReview = z.strictObject({
+const policyReview = z.strictObject({
   check: checkReport,
   newlyPossible: z
     .strictObject({
@@ -131,7 +131,7 @@ export const reviewDetail = z.object({ review: policyReview });
 const system = 'workspace';
 const worldText = z.string().max(ANALYSIS_LIMITS.worldChars).describe('YAML or JSON');
 
-export const importerKind = z.enum(['workflows', 'github-scopes', 'slack-scopes', 'mcp']);
+const importerKind = z.enum(['workflows', 'github-scopes', 'slack-scopes', 'mcp']);
 export type ImporterKind = z.infer<typeof importerKind>;
 
 const worldImport = z.strictObject({

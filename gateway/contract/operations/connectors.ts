@@ -31,7 +31,7 @@ const storedLaunch = launch.extend({ bundled: z.literal(true).optional() });
 export type Launch = z.infer<typeof storedLaunch>;
 
 /** What a pin covers. */
-export const toolDefinition = z.strictObject({
+const toolDefinition = z.strictObject({
   name: toolName,
   description: z.string(),
   inputSchema: jsonObject,
@@ -80,7 +80,7 @@ export const service = launch.pick({ timeoutSeconds: true }).extend({
 });
 export type Service = z.infer<typeof service>;
 
-export const reviewedTool = z.strictObject({
+const reviewedTool = z.strictObject({
   definition: toolDefinition,
   terms: toolTerms,
   /** How the server's definition differed from the pinned one. */
@@ -101,7 +101,7 @@ export const connector = z.strictObject({
 });
 export type Connector = z.infer<typeof connector>;
 
-export const advertisedTool = z.strictObject({
+const advertisedTool = z.strictObject({
   definition: toolDefinition,
   pin: digest,
   /** The annotations that the server set to true. They decide nothing. */

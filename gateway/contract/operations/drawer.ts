@@ -61,13 +61,13 @@ export const assistant = z.strictObject({
 export type Assistant = z.infer<typeof assistant>;
 
 const credits = z.number().min(0).max(1e9);
-export const creditLimits = z.strictObject({ sessionCredits: credits, monthlyCredits: credits });
+const creditLimits = z.strictObject({ sessionCredits: credits, monthlyCredits: credits });
 export type CreditLimits = z.infer<typeof creditLimits>;
 
-export const turnOutcome = z.enum(['answered', 'parked', 'stopped', 'failed']);
+const turnOutcome = z.enum(['answered', 'parked', 'stopped', 'failed']);
 export type TurnOutcome = z.infer<typeof turnOutcome>;
 
-export const turnUsage = z.strictObject({
+const turnUsage = z.strictObject({
   promptTokens: count,
   generatedTokens: count,
   calls: count,
@@ -77,7 +77,7 @@ export const turnUsage = z.strictObject({
 export type TurnUsage = z.infer<typeof turnUsage>;
 
 /** One line of a transcript. Only `plan` and `reply` are the model's words; the gateway writes the rest. */
-export const transcriptEntry = z.discriminatedUnion('type', [
+const transcriptEntry = z.discriminatedUnion('type', [
   /** The person's message. It starts a turn. */
   z.strictObject({ type: z.literal('message'), text: z.string() }),
   /** A card of this conversation was decided. It starts a turn, in which the agent is told. */

@@ -5,7 +5,7 @@ import { inPerson, live, read } from '../operation.ts';
 import { ADMINS, EVERYONE, role, scope } from '../roles.ts';
 
 const typedPassphrase = z.string().max(1024);
-export const newPassphrase = typedPassphrase.min(
+const newPassphrase = typedPassphrase.min(
   GATE_LIMITS.passphraseMinChars,
   `must have at least ${GATE_LIMITS.passphraseMinChars} characters`,
 );

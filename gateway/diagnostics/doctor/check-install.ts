@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { judged, notRun, type Finding } from '../../contract/acceptance.ts';
-import { counted } from '../../formats/describe-event.ts';
+import { counted } from '../../formats/wording.ts';
 import { checkInstalled } from '../release-manifest.ts';
 
 const FAULTS_SHOWN = 5;

@@ -1,5 +1,5 @@
 import { judged, type Finding } from '../../contract/acceptance.ts';
-import { counted } from '../../formats/describe-event.ts';
+import { counted } from '../../formats/wording.ts';
 import type { Chunks } from '../../verifier/evidence-text.ts';
 import { verdictOf } from '../../verifier/report-words.ts';
 import { verifyEvidence } from '../../verifier/verify.ts';

@@ -60,7 +60,7 @@ interface Row {
   seal: string | null;
 }
 
-export interface ActionFilter {
+interface ActionFilter {
   statuses: ActionStatus[] | null;
   owner: string | null;
   session: string | null;

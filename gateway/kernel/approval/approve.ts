@@ -1,13 +1,13 @@
 import { SallyportError } from '../../contract/errors.ts';
 import type { Caller } from '../../contract/handlers.ts';
 import { APPROVERS } from '../../contract/roles.ts';
+import { signWith } from '../../formats/crypto.node.ts';
 import { mayApprove } from '../../formats/role-rules.ts';
 import { approvalStatement } from '../../formats/statements.ts';
 import type { Core } from '../core.ts';
 import { advance } from '../dispatch/advance.ts';
 import { signingKeyOf } from '../identity/identify.ts';
 import { judgeAgain } from '../policy/judge.ts';
-import { signWith } from '../secrets/ed25519.ts';
 import type { ActionRecord, Approval } from './actions.ts';
 import { expireCards } from './expire-cards.ts';
 import { logFor, stillIn } from './finish.ts';

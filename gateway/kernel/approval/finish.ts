@@ -30,7 +30,7 @@ export function logFor(
   log.append({ event, actor, session, action: id, ...beside });
 }
 
-export function isResubmittable({ status, error, followedBy }: ActionRecord): boolean {
+function isResubmittable({ status, error, followedBy }: ActionRecord): boolean {
   return !followedBy && (status === 'expired' || (status === 'failed' && error?.code === 'stale'));
 }
 

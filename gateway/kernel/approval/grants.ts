@@ -1,7 +1,9 @@
 import { randomBytes, type KeyObject } from 'node:crypto';
 import { grantTerms, type GrantTerms } from '../../contract/operations/approvals.ts';
 import type { AuditLog } from '../../evidence/audit-log.ts';
+import { signWith } from '../../formats/crypto.node.ts';
 import { digestOf } from '../../formats/digest.ts';
+import { isSignedBy } from '../../formats/keys.ts';
 import { mayApprove } from '../../formats/role-rules.ts';
 import { grantStatement } from '../../formats/statements.ts';
 import type { Session, Sessions } from '../identity/sessions.ts';
@@ -10,7 +12,6 @@ import { randomId } from '../ids.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { Settings } from '../ledger/settings.ts';
 import type { Grant } from '../policy/decision.ts';
-import { isSignedBy, signWith } from '../secrets/ed25519.ts';
 
 interface Parts {
   ledger: Ledger;

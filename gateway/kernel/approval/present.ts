@@ -1,4 +1,4 @@
-import type { Action, Manifest } from '../../contract/action.ts';
+import { touchesNothing, type Action, type Manifest } from '../../contract/action.ts';
 import type { Person } from '../../contract/handlers.ts';
 import type { Role } from '../../contract/roles.ts';
 import { mayReadFiles } from '../../formats/card-readers.ts';
@@ -57,7 +57,7 @@ export async function mayReadCard(core: Core, user: Person, { kb, manifest, owne
 }
 
 function unreadable({ call, steps, reason, ...manifest }: Manifest): Manifest {
-  const touches = { objects: 0, monitors: [], dashboards: [], sources: [] };
+  const touches = touchesNothing();
   return {
     ...manifest,
     call: { operation: call.operation, input: {} },

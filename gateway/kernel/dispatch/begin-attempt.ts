@@ -1,4 +1,5 @@
 import { SYSTEM_ACTOR } from '../../contract/names.ts';
+import { isSignedBy } from '../../formats/keys.ts';
 import { mayApprove } from '../../formats/role-rules.ts';
 import { approvalStatement } from '../../formats/statements.ts';
 import type { ActionRecord, Approval } from '../approval/actions.ts';
@@ -8,7 +9,6 @@ import { fail, logFor, refuseRecorded, returnToInbox } from '../approval/finish.
 import type { Core } from '../core.ts';
 import type { Frozen } from '../gate/resolve-call.ts';
 import { judgeAgain } from '../policy/judge.ts';
-import { isSignedBy } from '../secrets/ed25519.ts';
 
 export function nextAttempt(core: Core, record: ActionRecord): ActionRecord {
   const deadlineMs = core.clock.now() + core.attemptDeadlineMs;

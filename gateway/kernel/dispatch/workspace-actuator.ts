@@ -1,4 +1,4 @@
-import type { Step } from '../../contract/action.ts';
+import { touchesNothing, type Step } from '../../contract/action.ts';
 import type { Actuator, Dispatch, Effect } from '../../contract/actuator.ts';
 import { SallyportError } from '../../contract/errors.ts';
 import type { Caller, Review } from '../../contract/handlers.ts';
@@ -6,6 +6,7 @@ import type { Json, JsonObject } from '../../contract/json.ts';
 import { digestOf } from '../../formats/digest.ts';
 import type { Core } from '../core.ts';
 import { undoneId } from '../gate/resolve-call.ts';
+import { requesterOf } from '../identity/identify.ts';
 
 type Description = Pick<Effect, 'description' | 'warnings'> & Pick<Effect['preview'], 'diff'>;
 
@@ -107,7 +108,7 @@ export function createWorkspaceActuator(core: Core): Actuator {
       const { description, diff } = planned;
       const review = await planned.review();
       const warnings = [...planned.warnings, ...(review?.warnings ?? [])];
-      const touches = { objects: 0, monitors: [], dashboards: [], sources: [] };
+      const touches = touchesNothing();
       const preview = {
         diff,
         touches,
@@ -124,9 +125,7 @@ export function createWorkspaceActuator(core: Core): Actuator {
         const earlier = resultsOf(idempotencyKey);
         if (earlier) return earlier;
         if (signal?.aborted) throw new SallyportError('cancelled', 'It was interrupted.');
-        const { actor, owner, session } = core.actions.required(actionId);
-        const user = core.users.named(core.users.nameOf(owner));
-        const { result, undo } = replan(plan, dispatch).run({ actionId, actor, user, session });
+        const { result, undo } = replan(plan, dispatch).run(requesterOf(core, actionId));
         insert.run(idempotencyKey, actionId, JSON.stringify(result), undo && JSON.stringify(undo));
         return [result];
       });

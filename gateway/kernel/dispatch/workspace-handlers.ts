@@ -3,7 +3,7 @@ import type { Caller, WriteHandler } from '../../contract/handlers.ts';
 import type { JsonObject } from '../../contract/json.ts';
 
 type Immediate = (input: JsonObject, caller: Caller) => JsonObject | Promise<JsonObject>;
-export type AnyWriteHandler = WriteHandler<JsonObject, JsonObject, unknown>;
+type AnyWriteHandler = WriteHandler<JsonObject, JsonObject, unknown>;
 
 export type WorkspaceHandlers = ReturnType<typeof createWorkspaceHandlers>;
 

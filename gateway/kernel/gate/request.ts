@@ -58,7 +58,7 @@ export function newRecord(
   };
 }
 
-export interface CallOutcome {
+interface CallOutcome {
   error?: ErrorCode;
   /** What a refused agent was told. */
   refusal?: string;

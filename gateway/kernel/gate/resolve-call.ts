@@ -16,7 +16,7 @@ import { compiled } from './compiled.ts';
 import { realPathOutside } from './paths.ts';
 import type { ScreenedProposal } from './screen-proposal.ts';
 
-export const UNDO = 'action.undo';
+const UNDO = 'action.undo';
 
 /** The parsed call: what is decided, frozen and run. It holds handles in place of secrets. */
 export interface Frozen extends Omit<Proposed, 'objectsTouched'> {

@@ -1,9 +1,10 @@
 import type { InputOf } from '../../contract/catalog.ts';
 import { SallyportError } from '../../contract/errors.ts';
 import type { Caller } from '../../contract/handlers.ts';
+import { signWith } from '../../formats/crypto.node.ts';
 import { handoverStatement } from '../../formats/statements.ts';
 import type { Core } from '../core.ts';
-import { newSigningKey, signWith } from '../secrets/ed25519.ts';
+import { newSigningKey } from '../secrets/ed25519.ts';
 import { isSamePassphrase, stretch } from '../secrets/keyring.ts';
 import { freshKeys } from './enrol.ts';
 

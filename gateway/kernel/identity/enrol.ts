@@ -1,16 +1,16 @@
 import { SallyportError } from '../../contract/errors.ts';
+import { foldName } from '../../contract/names.ts';
 import type { Role } from '../../contract/roles.ts';
 import { publicKeyOf } from '../../formats/crypto.node.ts';
 import type { Core } from '../core.ts';
 import { randomId } from '../ids.ts';
-import { fold } from '../policy/conditions.ts';
 import { newSigningKey } from '../secrets/ed25519.ts';
 import { sealKeyring, type Stretched } from '../secrets/keyring.ts';
 import { newRecoveryCode } from '../secrets/recovery-code.ts';
 import type { User, UserChange } from './users.ts';
 
 export function checkNameIsFree({ users }: Core, name: string): void {
-  if (/^system(:|$)/.test(fold(name))) {
+  if (/^system(:|$)/.test(foldName(name))) {
     throw new SallyportError('invalid_input', `"${name}" would read as Sallyport's own name.`);
   }
   const holder = users.find(name);

@@ -55,6 +55,12 @@ export function callerOf(identity: Identity, actionId: string): Caller {
   return { actionId, actor, user, session: session?.id, signIn };
 }
 
+/** Whoever asked for a recorded action, as they stand today. */
+export function requesterOf({ actions, users }: Core, actionId: string): Caller {
+  const { actor, owner, session } = actions.required(actionId);
+  return { actionId, actor, session, user: users.named(users.nameOf(owner)) };
+}
+
 export function personOf({ actor, user, signIn }: Caller): Identity {
   return { kind: 'person', actor, user, signIn };
 }

@@ -1,8 +1,8 @@
 import { SallyportError } from '../../contract/errors.ts';
+import { foldName } from '../../contract/names.ts';
 import type { Profile } from '../../contract/profile.ts';
 import type { Role } from '../../contract/roles.ts';
 import { holdsAny } from '../../formats/role-rules.ts';
-import { fold } from '../policy/conditions.ts';
 
 type Listing = Pick<Profile, 'name' | 'people'>;
 interface Rights {
@@ -12,7 +12,7 @@ interface Rights {
 }
 
 const listed = ({ people }: Listing, name: string) =>
-  people.find((person) => fold(person.name) === fold(name));
+  people.find((person) => foldName(person.name) === foldName(name));
 
 /** Whoever is enrolled at set-up gets what the profile lists for them, if it lists anyone. */
 export function rightsAtSetUp(listing: Listing | undefined, name: string, needs: readonly Role[]) {

@@ -40,7 +40,7 @@ export interface SessionRequest {
   lifetimeSeconds?: number;
 }
 
-export type CloseCause = Extract<EventBody, { type: 'session.closed' }>['cause'];
+type CloseCause = Extract<EventBody, { type: 'session.closed' }>['cause'];
 
 type Row = Omit<Session, 'scopes' | 'taintedBy'> & { scopes: string; taintedBy: string };
 const SELECT = `SELECT id, kind, client, owner, kb, scopes, tainted_by AS taintedBy,

@@ -1,11 +1,11 @@
 import { SallyportError } from '../../contract/errors.ts';
 import type { EventBody } from '../../contract/event.ts';
 import type { Person } from '../../contract/handlers.ts';
+import { foldName } from '../../contract/names.ts';
 import type { Role } from '../../contract/roles.ts';
 import type { AuditLog } from '../../evidence/audit-log.ts';
 import { mayApprove } from '../../formats/role-rules.ts';
 import type { Ledger } from '../ledger/ledger.ts';
-import { fold } from '../policy/conditions.ts';
 import type { Keyring } from '../secrets/keyring.ts';
 
 export interface User extends Person {
@@ -52,14 +52,14 @@ export function createUsers({ db, ...ledger }: Ledger, log: AuditLog) {
   }
 
   const all = () => [...byId.get().values()];
-  const find = (name: string) => all().find((user) => fold(user.name) === fold(name));
+  const find = (name: string) => all().find((user) => foldName(user.name) === foldName(name));
 
   /** Inside a commit. For a change that an auditor need not see, such as a rewrapped keyring. */
   function store(user: User): void {
     const { id, name, roles, groups, disabled, publicKey, keyring, provisional } = user;
     const lists = [JSON.stringify(roles), JSON.stringify(groups)];
     const keys = [publicKey, JSON.stringify(keyring), +provisional];
-    upsert.run(id, name, fold(name), ...lists, +disabled, ...keys);
+    upsert.run(id, name, foldName(name), ...lists, +disabled, ...keys);
     byId.drop();
   }
 

@@ -1,5 +1,5 @@
 import Database from 'better-sqlite3';
-import { SallyportError } from '../../contract/errors.ts';
+import { SallyportError, toErrorBody } from '../../contract/errors.ts';
 import type { AuditLog } from '../../evidence/audit-log.ts';
 
 export interface Ledger {
@@ -32,7 +32,7 @@ function isStorageError(error: unknown): boolean {
 }
 
 function unavailable(cause: unknown): SallyportError {
-  const why = cause instanceof Error ? cause.message : String(cause);
+  const why = toErrorBody(cause).message;
   const message = `The ledger cannot be written (${why}). Check the workspace's disk.`;
   return new SallyportError('ledger_unavailable', message, { cause });
 }

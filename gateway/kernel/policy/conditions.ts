@@ -1,13 +1,9 @@
 import { isJsonObject, type Json, type JsonObject } from '../../contract/json.ts';
+import { foldName } from '../../contract/names.ts';
 import type { Condition } from '../../contract/policy.ts';
 
 type Value = Json | undefined;
 export type InputTest = (input: JsonObject) => boolean;
-
-/** Spellings that a person would take for the same name. */
-export function fold(text: string): string {
-  return text.normalize('NFKC').toLowerCase();
-}
 
 /** What a path names in a stranger's input: one value, or one for each item under a `*`. */
 function valuesAt(value: Value, path: string[], depth = 0): Value[] {
@@ -38,7 +34,7 @@ function valueTest(
         if (typeof value === 'object' && value !== null) throw mismatch('a single value');
         // Such as a source's id, where the rule lists names: it may well be one of them.
         const isForeign = value !== undefined && value !== null && !types.has(typeof value);
-        if (isForeign && spell === fold) throw mismatch('of a type that the rule lists');
+        if (isForeign && spell === foldName) throw mismatch('of a type that the rule lists');
         return listed.has(spelled(value)) === (condition.is === 'one_of');
       };
     }
@@ -71,7 +67,7 @@ export function compileConditions(
   const tests = (conditions ?? []).map((condition): InputTest => {
     const path = condition.argument.split('.');
     const folds = (stance === 'restrict') !== (condition.is === 'none_of');
-    const test = valueTest(condition, folds ? fold : (text) => text);
+    const test = valueTest(condition, folds ? foldName : (text) => text);
     if (stance === 'permit') return (input) => valuesAt(input, path).every(test);
     return (input) => valuesAt(input, path).some(test);
   });

@@ -1,5 +1,5 @@
 import type { Catalog } from '../../contract/catalog.ts';
-import type { ErrorCode } from '../../contract/errors.ts';
+import { toErrorBody, type ErrorCode } from '../../contract/errors.ts';
 import { lockedMessage, lockOver } from '../../contract/locks.ts';
 import type { Operation, Tier } from '../../contract/operation.ts';
 import type { CompiledRule } from './compile-policy.ts';
@@ -54,7 +54,7 @@ export function decide(
         applyRules(finding, inquiry);
       if (objection) return deny(objection, findings);
     } catch (error) {
-      const why = error instanceof Error ? error.message : String(error);
+      const why = toErrorBody(error).message;
       return deny(
         { rule: 'rule_error', message: `A rule could not be applied: ${why}.` },
         findings,

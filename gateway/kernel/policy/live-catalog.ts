@@ -6,7 +6,7 @@ import { withTools } from '../../formats/tool-operations.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 
 /** It hands over reviews as data. The kernel makes the entries, so none can be exempt or an act. */
-export interface ConnectorSystem extends Actuator {
+interface ConnectorSystem extends Actuator {
   connectors(): readonly Connector[];
   addedRules(): DenyRule[];
 }

@@ -1,17 +1,17 @@
 import type { Catalog } from '../../contract/catalog.ts';
 import type { Cell } from '../../contract/json.ts';
+import { foldName } from '../../contract/names.ts';
 import type { Operation } from '../../contract/operation.ts';
 import type { Condition } from '../../contract/policy.ts';
 import { fits, schemaOf, schemasAt } from '../../formats/input-shapes.ts';
 import type { CompiledPolicy } from './compile-policy.ts';
-import { fold } from './conditions.ts';
 
 export function problemsOf(condition: Condition, operations: Operation[]): string[] {
   const { argument } = condition;
   const shapes = operations.flatMap(({ input }) => schemasAt(schemaOf(input), argument.split('.')));
   if (shapes.length === 0) return [`asks about ${argument}, which no such call has.`];
   const isPossible = (value: Cell) =>
-    [value, typeof value === 'string' ? fold(value) : value].some((spelling) =>
+    [value, typeof value === 'string' ? foldName(value) : value].some((spelling) =>
       shapes.some((shape) => fits(shape, spelling)),
     );
   const values = 'values' in condition ? condition.values : [];

@@ -1,7 +1,7 @@
 import { isJsonObject, type Json, type JsonObject } from '../../contract/json.ts';
 import { RELEASE_LIMITS } from '../../contract/limits.ts';
 
-export const CUT_MARK = '…';
+const CUT_MARK = '…';
 
 export function sizeOf(value: unknown): number {
   return Buffer.byteLength(JSON.stringify(value));

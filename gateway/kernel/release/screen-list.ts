@@ -12,7 +12,7 @@ export interface Screen {
 }
 
 /** One item as it may be shown, with what showing it would expose. */
-export interface ScreenedItem {
+interface ScreenedItem {
   value: JsonObject;
   redactions: number;
   /** The sources whose untrusted text it holds. */

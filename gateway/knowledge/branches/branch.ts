@@ -67,7 +67,7 @@ export function editsOn(store: Store, branch: Branch): Edit[] {
 }
 
 /** A branch's edits, made over main as it is now. Where the two conflict, the branch shows. */
-export interface Shadow {
+interface Shadow {
   ontology: Ontology;
   conflicts: Conflict[];
 }

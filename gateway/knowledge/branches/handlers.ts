@@ -1,15 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { SallyportError } from '../../contract/errors.ts';
 import { DAY_MS, KNOWLEDGE_LIMITS } from '../../contract/limits.ts';
-import { agentActor } from '../../contract/names.ts';
+import { agentActor, foldName } from '../../contract/names.ts';
+import { counted } from '../../formats/wording.ts';
 import type { Context, Outcome, Read, Write } from '../handler.ts';
 import { compare } from '../ontology/compare.ts';
 import { maySee } from '../ontology/edit.ts';
 import { describeConflict, replay } from '../ontology/replay.ts';
 import { changeMain, describeEdits, undoVersion } from '../ontology/outcome.ts';
-import { foldName } from '../store/shelf.ts';
 import { assertSeesAll, head } from '../store/versions.ts';
-import { counted } from '../wording.ts';
 import {
   type Branch,
   branchById,

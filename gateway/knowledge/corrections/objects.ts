@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { SallyportError } from '../../contract/errors.ts';
 import type { ChangeOf } from '../../contract/knowledge/changes.ts';
 import type { Row } from '../../contract/knowledge/query.ts';
+import { counted } from '../../formats/wording.ts';
 import { call, storedValue } from '../ontology/expression.ts';
 import { asItStands, stepList } from '../ontology/lineage.ts';
 import {
@@ -18,7 +19,6 @@ import {
 import type { Scope } from '../ontology/scope.ts';
 import { beneathFixes, valueSql } from '../ontology/value-sql.ts';
 import type { Value } from '../reading/content.ts';
-import { counted } from '../wording.ts';
 import {
   type Correcting,
   type Correction,

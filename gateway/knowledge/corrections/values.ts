@@ -1,6 +1,7 @@
 import { SallyportError } from '../../contract/errors.ts';
 import type { ColumnType } from '../../contract/knowledge/reading.ts';
 import { KNOWLEDGE_LIMITS } from '../../contract/limits.ts';
+import { counted } from '../../formats/wording.ts';
 import {
   call,
   conversion,
@@ -16,7 +17,6 @@ import { assertNothingToRedact } from '../ontology/redaction.ts';
 import { type Scope, unknownName } from '../ontology/scope.ts';
 import { filterExpression } from '../query/comparison.ts';
 import { type Names, parseFormula } from '../query/formula.ts';
-import { counted } from '../wording.ts';
 import {
   type Correcting,
   type Correction,

@@ -1,8 +1,8 @@
+import { counted } from '../../formats/wording.ts';
 import { dashboardKind } from '../dashboards/kind.ts';
 import type { Card, Context } from '../handler.ts';
 import { monitorKind } from '../monitors/kind.ts';
 import { head } from '../store/versions.ts';
-import { counted } from '../wording.ts';
 import { workflowKind } from '../workflows/kind.ts';
 import type { Kind } from './kind.ts';
 import { mayReadPart, openPart, savedScope, sourcesOfPart, wholeScope } from './parts.ts';

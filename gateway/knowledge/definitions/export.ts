@@ -1,9 +1,9 @@
 import { DEFINITIONS_FORMAT, type DefinitionsFile } from '../../contract/knowledge/definitions.ts';
+import { counted } from '../../formats/wording.ts';
 import { dashboardKind } from '../dashboards/kind.ts';
 import type { Read } from '../handler.ts';
 import { monitorKind } from '../monitors/kind.ts';
 import { linkShapes } from '../ontology/reads.ts';
-import { counted } from '../wording.ts';
 import { workflowKind } from '../workflows/kind.ts';
 import { writeNewFile } from '../writing/write-new-file.ts';
 import type { Kind } from './kind.ts';

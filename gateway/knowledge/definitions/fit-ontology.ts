@@ -12,7 +12,7 @@ import type { Scope } from '../ontology/scope.ts';
 import { columnOf, formulaOf, rulesOf, tableOf } from './ontology-definition.ts';
 
 /** Works out changes one at a time, each against what those before it have made. */
-export interface Fitting {
+interface Fitting {
   scope(): Scope;
   /** Makes the change, or records why it was skipped. */
   make(change: Change, subject: string): boolean;

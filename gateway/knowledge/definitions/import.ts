@@ -10,6 +10,7 @@ import {
 } from '../../contract/knowledge/definitions.ts';
 import { SAVED_LIMITS } from '../../contract/limits.ts';
 import { parseStrictJson } from '../../formats/strict-json.ts';
+import { counted } from '../../formats/wording.ts';
 import { makeEdits } from '../corrections/correct.ts';
 import { dashboardKind } from '../dashboards/kind.ts';
 import type { Outcome, Write, WriteContext } from '../handler.ts';
@@ -19,7 +20,6 @@ import { stableId } from '../ontology/model.ts';
 import { changeMain, type Edited, undoVersion } from '../ontology/outcome.ts';
 import { Scope } from '../ontology/scope.ts';
 import { head } from '../store/versions.ts';
-import { counted } from '../wording.ts';
 import { workflowKind } from '../workflows/kind.ts';
 import { KINDS } from './dependents.ts';
 import { fitOntology } from './fit-ontology.ts';

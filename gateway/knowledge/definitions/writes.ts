@@ -2,11 +2,10 @@ import type { DiffEntry } from '../../contract/action.ts';
 import { SallyportError } from '../../contract/errors.ts';
 import type { Json } from '../../contract/json.ts';
 import { SAVED_LIMITS } from '../../contract/limits.ts';
-import { agentActor } from '../../contract/names.ts';
+import { agentActor, foldName } from '../../contract/names.ts';
 import { quoteValue, type ShowValue } from '../../formats/query-wording.ts';
 import type { Outcome, WriteContext } from '../handler.ts';
 import type { Scope } from '../ontology/scope.ts';
-import { foldName } from '../store/shelf.ts';
 import type { Kind } from './kind.ts';
 import {
   findVisible,

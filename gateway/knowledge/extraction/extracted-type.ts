@@ -3,6 +3,7 @@ import type { Backfill, Extracted } from '../../contract/knowledge/extraction.ts
 import type { TypeShape } from '../../contract/knowledge/ontology.ts';
 import type { ColumnType } from '../../contract/knowledge/reading.ts';
 import type { Source } from '../../contract/knowledge/sources.ts';
+import { foldName } from '../../contract/names.ts';
 import type { WriteContext } from '../handler.ts';
 import { makeEdit } from '../ontology/edit.ts';
 import {
@@ -17,7 +18,6 @@ import type { Scope } from '../ontology/scope.ts';
 import { columnsSql } from '../sources/stage-table.ts';
 import { labelIndex, nextLabelRevision, shownToAgents, strictest } from '../store/labels.ts';
 import { loadTable, takeRowNumbers } from '../store/layout.ts';
-import { foldName } from '../store/shelf.ts';
 
 /** Every row says which passage its values were copied from. */
 const CITATION: { name: string; type: ColumnType }[] = [

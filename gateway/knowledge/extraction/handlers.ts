@@ -2,6 +2,7 @@ import { SallyportError } from '../../contract/errors.ts';
 import type { Backfill, Extracted } from '../../contract/knowledge/extraction.ts';
 import type { Source } from '../../contract/knowledge/sources.ts';
 import { KNOWLEDGE_LIMITS } from '../../contract/limits.ts';
+import { counted, listed } from '../../formats/wording.ts';
 import { findBranch, liveBranches, scopeOn } from '../branches/branch.ts';
 import { branchHandlers } from '../branches/handlers.ts';
 import { type BranchWrite, undoBranchWrite, writeToBranch } from '../branches/write-to-branch.ts';
@@ -9,7 +10,6 @@ import type { Outcome, Read, Write } from '../handler.ts';
 import type { Scope } from '../ontology/scope.ts';
 import { findSource, readSources } from '../sources/source.ts';
 import type { Store } from '../store/store.ts';
-import { counted, listed } from '../wording.ts';
 import { earlierType, extractedType } from './extracted-type.ts';
 
 const isEnabled = (store: Store) => store.number('SELECT extraction FROM kb') === 1;

@@ -1,12 +1,12 @@
 import type { Cell } from '../../contract/json.ts';
 import type { Alert } from '../../contract/knowledge/monitors.ts';
 import { KNOWLEDGE_LIMITS } from '../../contract/limits.ts';
+import { counted } from '../../formats/wording.ts';
 import { savedScope } from '../definitions/parts.ts';
 import type { Read, Write } from '../handler.ts';
 import type { Scope } from '../ontology/scope.ts';
 import { labelIndex } from '../store/labels.ts';
 import type { Store } from '../store/store.ts';
-import { counted } from '../wording.ts';
 
 /** What some alerts derive from. Labels are looked up when they are read, as they may change. */
 export interface Origin {

@@ -1,8 +1,8 @@
+import { counted } from '../../formats/wording.ts';
 import { problemOf, savedOf, wholeScope } from '../definitions/parts.ts';
 import type { Context } from '../handler.ts';
 import { labelIndex } from '../store/labels.ts';
 import { head } from '../store/versions.ts';
-import { counted } from '../wording.ts';
 import { monitorKind, openMonitor } from './kind.ts';
 import { sight } from './survey.ts';
 import { dropWatch, findWatch, lastSighting, saveSighting, saveWatch } from './watch.ts';

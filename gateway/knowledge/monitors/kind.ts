@@ -4,6 +4,7 @@ import { SallyportError } from '../../contract/errors.ts';
 import type { Watched } from '../../contract/knowledge/monitors.ts';
 import { SAVED_LIMITS } from '../../contract/limits.ts';
 import { describeQuery, describeSchedule, describeTrigger } from '../../formats/query-wording.ts';
+import { counted, listed } from '../../formats/wording.ts';
 import type { Consequence, Kind } from '../definitions/kind.ts';
 import { type Opened, openPart, savedScope, wholeScope } from '../definitions/parts.ts';
 import type { Saved } from '../definitions/saved.ts';
@@ -13,7 +14,6 @@ import { present } from '../ontology/model.ts';
 import type { Scope } from '../ontology/scope.ts';
 import { planQuery, runQuery } from '../query/run-query.ts';
 import { head } from '../store/versions.ts';
-import { counted, listed } from '../wording.ts';
 import {
   answerQuery,
   baselineOf,

@@ -1,14 +1,13 @@
 import type { Watched } from '../../contract/knowledge/monitors.ts';
 import { DAY_MS, SAVED_LIMITS } from '../../contract/limits.ts';
-import { type Edit, inverse } from '../ontology/edit.ts';
 import { replay } from '../ontology/replay.ts';
 import type { Store } from '../store/store.ts';
-import { type Head, head } from '../store/versions.ts';
+import { head, undoingEdits, type Head } from '../store/versions.ts';
 import { everyMinutesOf } from './kind.ts';
 import type { Watch } from './watch.ts';
 
 /** A version of main, and the time by which relative dates are counted. */
-export interface Moment {
+interface Moment {
   version: number;
   atMs: number;
 }
@@ -49,12 +48,8 @@ export function mainAt(store: Store, wanted: number): Head {
   let { version, ontology } = head(store);
   const earliest = Math.max(wanted, version - SAVED_LIMITS.missedRuns);
   for (; version > earliest; version--) {
-    const stored = store.get<{ edits: string | null }>(
-      'SELECT edits FROM version WHERE number = ?',
-      version,
-    )?.edits;
-    if (!stored) break;
-    const edits = (JSON.parse(stored) as Edit[]).toReversed().map(inverse);
+    const edits = undoingEdits(store, version);
+    if (!edits) break;
     ontology = replay(ontology, edits, true).ontology;
   }
   return { version, ontology };

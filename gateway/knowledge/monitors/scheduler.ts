@@ -6,7 +6,7 @@ import type { Pool } from '../processes/pool.ts';
 import type { MonitorRun } from './run-monitor.ts';
 
 /** What the scheduler needs of the gate. */
-export interface MonitorHost {
+interface MonitorHost {
   now(): number;
   isStopped(): boolean;
   publish(notice: Notice): void;

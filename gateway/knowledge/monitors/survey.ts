@@ -50,7 +50,7 @@ export function watchesObjects({ query, threshold }: Watched): boolean {
 }
 
 /** The key; failing that the first column, if no value of it repeats; failing that every column. */
-export function identityFor({ store }: Scope, type: ObjectType): string[] {
+function identityFor({ store }: Scope, type: ObjectType): string[] {
   if (type.key.length > 0) return type.key;
   const all = importedProperties(type).map(({ id }) => id);
   const rows = rowsOf(store, type);

@@ -1,6 +1,6 @@
 import { SallyportError } from '../../contract/errors.ts';
 import { KNOWLEDGE_LIMITS } from '../../contract/limits.ts';
-import { foldName } from '../store/shelf.ts';
+import { foldName } from '../../contract/names.ts';
 import type { Store } from '../store/store.ts';
 import { areAlike } from './convert.ts';
 import { referencesIn } from './expression.ts';

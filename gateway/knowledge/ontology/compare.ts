@@ -1,8 +1,8 @@
 import type { DiffEntry } from '../../contract/action.ts';
+import { counted } from '../../formats/wording.ts';
 import type { Card } from '../handler.ts';
 import type { Value } from '../reading/content.ts';
 import { STRICTNESS } from '../store/labels.ts';
-import { counted } from '../wording.ts';
 import { toCell } from './expression.ts';
 import { keptDigest, lineageOf, rowsDigest, valuesDigest } from './lineage.ts';
 import { describeLink } from './links.ts';

@@ -51,7 +51,7 @@ export interface Fix {
 
 export type Step = { rule: Expression } | { fix: Fix };
 
-export type Removal = { duplicatesBy: Expression[] } | { keep: Match; merged: Match[] };
+type Removal = { duplicatesBy: Expression[] } | { keep: Match; merged: Match[] };
 
 /** One imported table. */
 export interface Load {
@@ -68,7 +68,7 @@ export interface Load {
   columns: Record<string, LoadColumn>;
 }
 
-export interface LoadColumn {
+interface LoadColumn {
   index: number;
   header: string;
   field: number;

@@ -1,7 +1,7 @@
 import type { Json } from '../../contract/json.ts';
+import { listed } from '../../formats/wording.ts';
 import type { Outcome, WriteContext } from '../handler.ts';
 import { addVersion, head, withoutVersion } from '../store/versions.ts';
-import { listed } from '../wording.ts';
 import { checkKeys } from './check.ts';
 import { compare, dataCompared } from './compare.ts';
 import type { Edit } from './edit.ts';

@@ -1,7 +1,7 @@
 import { SallyportError } from '../../contract/errors.ts';
 import type { View, Visibility } from '../../contract/labels.ts';
+import { foldName } from '../../contract/names.ts';
 import { labelIndex, shownToAgents, strictest } from '../store/labels.ts';
-import { foldName } from '../store/shelf.ts';
 import type { Store } from '../store/store.ts';
 import { lineageOf } from './lineage.ts';
 import { type Hop, hopsFrom } from './links.ts';

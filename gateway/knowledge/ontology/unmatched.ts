@@ -1,4 +1,4 @@
-import { counted } from '../wording.ts';
+import { counted } from '../../formats/wording.ts';
 import { type Link, present } from './model.ts';
 import type { Scope } from './scope.ts';
 import { allFilled } from './sql.ts';

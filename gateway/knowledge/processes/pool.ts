@@ -9,7 +9,7 @@ const PATIENCE_MS = 5;
 const KEPT_IDLE = 2;
 const IDLE_MS = 60_000;
 
-export interface RunOptions extends Pick<ActuatorCall, 'signal' | 'onProgress'> {
+interface RunOptions extends Pick<ActuatorCall, 'signal' | 'onProgress'> {
   timeoutMs?: number;
 }
 

@@ -24,7 +24,7 @@ export interface Column {
   type: ColumnType;
 }
 
-export interface ColumnProfile {
+interface ColumnProfile {
   nulls: number;
   /** The length of the longest value of a text column; otherwise 0. */
   longestChars: number;

@@ -4,7 +4,7 @@ import type { OfficeArchive } from './office-archive.ts';
 
 export type Attributes = Record<string, string | undefined>;
 
-export interface XmlListener {
+interface XmlListener {
   open(name: string, attributes: Attributes): void;
   close?(name: string): void;
   text?(text: string): void;

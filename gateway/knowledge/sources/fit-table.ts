@@ -2,6 +2,8 @@ import { SallyportError } from '../../contract/errors.ts';
 import type { ColumnType } from '../../contract/knowledge/reading.ts';
 import type { ImportMode } from '../../contract/knowledge/sources.ts';
 import { KNOWLEDGE_LIMITS } from '../../contract/limits.ts';
+import { foldName } from '../../contract/names.ts';
+import { listed } from '../../formats/wording.ts';
 import { isDate, isNumeric } from '../ontology/convert.ts';
 import { referencesIn } from '../ontology/expression.ts';
 import {
@@ -13,12 +15,10 @@ import {
 } from '../ontology/model.ts';
 import type { Scope } from '../ontology/scope.ts';
 import type { ProfiledColumn } from '../reading/content.ts';
-import { foldName } from '../store/shelf.ts';
-import { listed } from '../wording.ts';
 import type { StagedTable } from './stage-table.ts';
 import { type FileChoices, matchColumns } from './target.ts';
 
-export interface Fit {
+interface Fit {
   /** For each column, its property as it will be. */
   properties: Property[];
   warnings: string[];

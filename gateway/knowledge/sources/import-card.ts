@@ -1,12 +1,12 @@
 import type { DiffEntry } from '../../contract/action.ts';
 import type { CardFile, CardTable } from '../../contract/knowledge/sources.ts';
+import { counted, listed } from '../../formats/wording.ts';
 import { conflictingFixes } from '../corrections/conflicts.ts';
 import type { Card, WriteContext } from '../handler.ts';
 import { type ObjectType, type Ontology, present, sourcesOf } from '../ontology/model.ts';
 import type { Scope } from '../ontology/scope.ts';
 import { countUnmatched, unmatchedWarning } from '../ontology/unmatched.ts';
 import { countObjects } from '../ontology/value-sql.ts';
-import { counted, listed } from '../wording.ts';
 import { countChanges } from './count-changes.ts';
 import type { ImportedFile } from './import-file.ts';
 import type { ImportedTable } from './import-table.ts';

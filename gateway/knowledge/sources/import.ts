@@ -1,12 +1,12 @@
 import { SallyportError } from '../../contract/errors.ts';
 import type { CardFile, ImportInput } from '../../contract/knowledge/sources.ts';
+import { listed } from '../../formats/wording.ts';
 import { scopeOn } from '../branches/branch.ts';
 import { indexNewPassages } from '../documents/passage-index.ts';
 import type { Outcome, Read, Write, WriteContext } from '../handler.ts';
 import { checkKeys } from '../ontology/check.ts';
 import { nextLabelRevision } from '../store/labels.ts';
 import { addVersion } from '../store/versions.ts';
-import { listed } from '../wording.ts';
 import { assertFreeSpace } from './free-space.ts';
 import { describeImport, importCard } from './import-card.ts';
 import { type ImportedFile, importFile, type Importing } from './import-file.ts';

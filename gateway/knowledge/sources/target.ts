@@ -1,5 +1,6 @@
 import { SallyportError } from '../../contract/errors.ts';
 import type { ImportInput } from '../../contract/knowledge/sources.ts';
+import { foldName } from '../../contract/names.ts';
 import {
   currentLoads,
   importedProperties,
@@ -8,7 +9,6 @@ import {
 } from '../ontology/model.ts';
 import type { Scope } from '../ontology/scope.ts';
 import type { Column } from '../reading/content.ts';
-import { foldName } from '../store/shelf.ts';
 
 export type FileChoices = Omit<ImportInput, 'kb' | 'path' | 'files' | 'columns'> & {
   skip?: boolean;

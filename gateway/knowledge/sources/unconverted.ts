@@ -1,8 +1,8 @@
+import { counted } from '../../formats/wording.ts';
 import { ORIGIN } from '../ontology/expression.ts';
 import type { ObjectType, Property } from '../ontology/model.ts';
 import { objectsSql, rowsOf, valueSql } from '../ontology/value-sql.ts';
 import type { Store } from '../store/store.ts';
-import { counted } from '../wording.ts';
 
 /** How many objects have a value that a retype of this property leaves empty. */
 function countUnconverted(store: Store, type: ObjectType, property: Property): number {

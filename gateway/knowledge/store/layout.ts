@@ -67,7 +67,7 @@ function importedType({ origin, type }: Property): ColumnType {
 }
 
 /** A property's imported value in one load's own table. */
-export function loadColumnSql(load: Load, property: Property, alias: string): string {
+function loadColumnSql(load: Load, property: Property, alias: string): string {
   const column = load.columns[property.id];
   if (!column?.type) return 'NULL';
   const reference = { property: property.id, type: column.type };

@@ -2,17 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { SallyportError } from '../../contract/errors.ts';
+import { foldName } from '../../contract/names.ts';
 import { sha256Hex } from '../../formats/crypto.node.ts';
 import { Store } from './store.ts';
 
-export interface KbRow {
+interface KbRow {
   name: string;
   createdMs: number;
-}
-
-/** Names that a person could mistake for one another have the same fold. */
-export function foldName(name: string): string {
-  return name.normalize('NFKC').toLowerCase();
 }
 
 export function kbRow(store: Store): KbRow | undefined {

@@ -50,16 +50,21 @@ export function assertSeesAll(scope: Scope, edits: Pick<Edit, 'summary'>[]): voi
   );
 }
 
-/** Main with one version's edits taken back. Later, unrelated versions stay. */
-export function withoutVersion({ store, call }: WriteContext, version: number) {
+/** The edits that take a version back. A purge erases them. */
+export function undoingEdits(store: Store, version: number): Edit[] | undefined {
   const stored = store.get<{ edits: string | null }>(
     'SELECT edits FROM version WHERE number = ?',
     version,
   )?.edits;
-  if (!stored) {
+  return stored ? (JSON.parse(stored) as Edit[]).toReversed().map(inverse) : undefined;
+}
+
+/** Main with one version's edits taken back. Later, unrelated versions stay. */
+export function withoutVersion({ store, call }: WriteContext, version: number) {
+  const edits = undoingEdits(store, version);
+  if (!edits) {
     throw new SallyportError('conflict', 'This cannot be undone, as its source has been purged.');
   }
-  const edits = (JSON.parse(stored) as Edit[]).toReversed().map(inverse);
   const { ontology } = head(store);
   assertSeesAll(new Scope(store, ontology, call.view), edits);
   const undone = replay(ontology, edits, false);

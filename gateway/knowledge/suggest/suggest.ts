@@ -1,10 +1,10 @@
 import type { Change } from '../../contract/knowledge/changes.ts';
 import { KNOWLEDGE_LIMITS } from '../../contract/limits.ts';
+import { counted } from '../../formats/wording.ts';
 import { scopeOn } from '../branches/branch.ts';
 import type { Read } from '../handler.ts';
 import type { Link, LinkEnd } from '../ontology/model.ts';
 import { linkShapes, typeShape } from '../ontology/reads.ts';
-import { counted } from '../wording.ts';
 import { findKey } from './find-key.ts';
 import { findLinks, type FoundLink, type Keys } from './find-links.ts';
 import { type SurveyedColumn, SurveyedType } from './surveyed-type.ts';

@@ -1,9 +1,9 @@
 import type { LockName } from '../../contract/locks.ts';
-import type { AuditEvent } from '../../contract/event.ts';
+import type { AuditEvent, EventOf } from '../../contract/event.ts';
 import { mayApprove } from '../../formats/role-rules.ts';
 import { failAt } from '../checks.ts';
 import { followApprovals, type Card } from './approvals.ts';
-import type { EventOf, People } from './people.ts';
+import type { People } from './people.ts';
 
 interface ActionState extends Card {
   session?: string;

@@ -1,9 +1,10 @@
-import { counted } from '../../formats/describe-event.ts';
+import type { EventOf } from '../../contract/event.ts';
 import { isSignedBy } from '../../formats/keys.ts';
 import { mayApprove } from '../../formats/role-rules.ts';
 import { approvalStatement, grantStatement } from '../../formats/statements.ts';
+import { counted } from '../../formats/wording.ts';
 import { failAt } from '../checks.ts';
-import type { EventOf, People } from './people.ts';
+import type { People } from './people.ts';
 
 /** What an approval is checked against. All are unknown for an action that began out of view. */
 export interface Card {

@@ -1,12 +1,10 @@
-import type { AuditEvent } from '../../contract/event.ts';
+import type { AuditEvent, EventOf } from '../../contract/event.ts';
 import { agentActor, RECOVERY_ACTOR, SYSTEM_ACTOR } from '../../contract/names.ts';
 import type { NamedEvent } from '../../formats/evidence-files.ts';
 import { nameIn } from '../../formats/exposure.ts';
 import { isSignedBy } from '../../formats/keys.ts';
 import { handoverStatement } from '../../formats/statements.ts';
 import { failAt } from '../checks.ts';
-
-export type EventOf<Type> = Extract<AuditEvent, { type: Type }>;
 
 export interface SessionState {
   /** Unknown if the session opened before the part of the log that is shown. */

@@ -1,10 +1,10 @@
+import type { EventOf } from '../../contract/event.ts';
 import type { Json, JsonObject } from '../../contract/json.ts';
 import { signedProfile, type Profile } from '../../contract/profile.ts';
 import { digestOf } from '../../formats/digest.ts';
 import { fingerprintOf, isSignedBy } from '../../formats/keys.ts';
 import { profileStatement } from '../../formats/statements.ts';
 import { failAt } from '../checks.ts';
-import type { EventOf } from './people.ts';
 
 /** The profile that a workspace was founded on. Whether its signer is the right one is for the auditor. */
 export function foundingProfile({ seq, profile }: EventOf<'workspace.created'>, disclosed?: Json) {

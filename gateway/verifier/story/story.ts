@@ -1,17 +1,16 @@
+import type { EventOf } from '../../contract/event.ts';
 import { isJsonObject, type JsonObject } from '../../contract/json.ts';
 import { RECOVERY_ACTOR } from '../../contract/names.ts';
-import { counted } from '../../formats/describe-event.ts';
 import { digestOf } from '../../formats/digest.ts';
 import type { NamedEvent } from '../../formats/evidence-files.ts';
 import { releaseIn } from '../../formats/exposure.ts';
+import { counted } from '../../formats/wording.ts';
 import { failAt, passed, type Check } from '../checks.ts';
 import { followActions, type Rules } from './actions.ts';
 import { noteOn } from './notes.ts';
-import { followPeople, isHandover, type EventOf, type SessionState } from './people.ts';
+import { followPeople, isHandover, type SessionState } from './people.ts';
 import { checkFirstPolicy, foundingProfile } from './profile.ts';
 import type { Streak } from './streaks.ts';
-
-export type Story = ReturnType<typeof followStory>;
 
 /** Checks that events could have happened as they say. With `beginsLate`, earlier ones are left out. */
 export function followStory(workspace: string, beginsLate: boolean) {

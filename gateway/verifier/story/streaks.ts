@@ -1,5 +1,4 @@
-import type { AuditEvent } from '../../contract/event.ts';
-import type { EventOf } from './people.ts';
+import type { AuditEvent, EventOf } from '../../contract/event.ts';
 
 type PlainRead = EventOf<'call'> & { session: string; n: number };
 

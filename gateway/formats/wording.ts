@@ -1,6 +1,6 @@
 /** "1 row", "1,200 rows". */
 export function counted(amount: number, one: string, many = `${one}s`): string {
-  return `${amount.toLocaleString('en-US')} ${amount === 1 ? one : many}`;
+  return `${amount.toLocaleString('en')} ${amount === 1 ? one : many}`;
 }
 
 const MOST_LISTED = 6;
