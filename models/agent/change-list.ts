@@ -66,6 +66,8 @@ export function misplacedCost(change: Change, clauses: Clause[]): number {
     const naming = clauses.filter(({ names }) => names.includes(table));
     return naming.some(({ namesColumn }) => !namesColumn) ? 0 : OTHER_VERB_COST;
   }
+  if (takesNameAway(change) && !clauses.some(({ namesColumn }) => namesColumn))
+    return OTHER_VERB_COST;
   const verbs = clauses.flatMap(({ names, writes }) => (names.includes(column) ? writes : []));
   return verbs.length === 0 || verbs.some((verb) => verb === VERBS[change.kind])
     ? 0

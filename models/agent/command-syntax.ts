@@ -42,6 +42,8 @@ const CHANGES_PER_ANSWER = 10;
 const SAY_COST = 5;
 const JSON_COST = 9;
 const MOST_SAY_LEFT_OUT = 9;
+/** The documents are searched for something that the tables hold. */
+const IN_TABLES_COST = 4;
 const BRANCH_COST = 4;
 
 /** The request names the operation, or an outside tool by its own name. */
@@ -132,7 +134,7 @@ export function commandSyntax({
           copied(words.documents > 0 ? words.spans : [], (query) =>
             call('document.search', { query, limit: 3 }),
           ),
-        cues.measure('search'),
+        cues.measure('search') + (words.values.length > 0 && !cues.searches ? IN_TABLES_COST : 0),
       ),
     ),
   ];

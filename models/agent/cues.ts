@@ -101,7 +101,7 @@ const WRITES = {
 /** What is made gets a name here, and nothing is renamed. */
 const NAMING = /(?<=workflow,? )(?:called|named)\b/i;
 const ENGLISH = any(
-  'the|of|how|what|which|who|is|are|does|with|and|to|for|from|by|than|have|any|whose',
+  'the|of|how|what|which|who|is|are|does|with|and|to|for|from|by|than|have|any|whose|per',
 );
 const FUNCTION_WORD = any(
   'an?|the|of|in|on|at|to|for|from|by|with|and|or|then|as|into|that|this|these|those|it|its|them|is|are|was|were|be|been|do|does|did|has|have|had|how|what|which|who|whose|when|where|if|there|we|i|me|my|our|you|all|any|each|every|many|much|than|should|would|can|please|still|so|per|table|column|field|show|list|tell|give|make|create|named|called',
@@ -205,7 +205,10 @@ export function cuesIn(whole: string, offered: (write: Write) => boolean) {
     leastFirst: extremes.join() === 'lowest',
     read: writes.length > 0 ? UNCUED_COST : 0,
     write: (write: Write) =>
-      isQuestion ? WRITE_IN_QUESTION_COST : unless(writes, write, UNCUED_WRITE_COST),
+      isQuestion
+        ? WRITE_IN_QUESTION_COST
+        : unless(writes, write, UNCUED_WRITE_COST) ||
+          (isEnglish && asked.length === 0 ? UNCUED_WRITE_COST : 0),
     measure,
     feature: (one: Feature) => needing(features.includes(one) || (one === 'group' && asksWhich)),
     /** For picking a row by its highest or lowest value. */

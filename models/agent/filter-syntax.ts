@@ -101,11 +101,17 @@ function ordered<Value>(words: Vocabulary, type: TypeShape, subject: Property, n
 }
 
 /** The 7 of "order 7" is an identifier, and that of "over 7" equals nothing. */
-function misfitCost({ mentions, cues }: Vocabulary, subject: Property, value: Cell): number {
+function misfitCost(
+  { mentions, cues, spellings }: Vocabulary,
+  subject: Property,
+  value: Cell,
+): number {
   const text = String(value);
   if (mentions.identifiers.includes(text))
     return isIdentifier(subject.name) ? 0 : NOT_AN_IDENTIFIER_COST;
-  return /^[\d.-]+$/.test(text) ? cues.ordering() : 0;
+  const isUnsaidIdentifier = isIdentifier(subject.name) && !spellings.has(folded(subject.name));
+  if (isUnsaidIdentifier && /^\d+$/.test(text)) return NOT_AN_IDENTIFIER_COST + cues.ordering();
+  return /\d/.test(text) && !/^\p{Lu}/u.test(text) ? cues.ordering() : 0;
 }
 
 function ownComparison<Value>(

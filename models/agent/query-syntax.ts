@@ -32,7 +32,7 @@ const DIRECTIONS = [
 ] as const;
 /** Any property can follow `by`, so it is where a small model goes when it is lost. */
 const GROUPING_COST = 1.5;
-const IGNORED_CUE_COST = 3;
+const IGNORED_CUE_COST = 5;
 
 /** `count Type` or `total Property of Type`, with any filter: a query that gives one number. */
 export function measure<Value>(

@@ -76,7 +76,7 @@ function clausesOf(request: string, types: TypeShape[], isOffered: (write: Write
     return {
       writes,
       names: found.map(({ text }) => folded(text)),
-      namesColumn: found.some(({ kind }) => kind === 'property'),
+      namesColumn: found.some(({ kind }) => kind === 'property' || kind === 'hint'),
     };
   });
 }

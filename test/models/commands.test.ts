@@ -127,6 +127,7 @@ describe("the request's own words", () => {
       'hide Town of Pupils',
       'hide Town of Pupils\nhide table Pupils',
     ],
+    ['I need the town of the pupils', 'show Town of Pupils', 'hide Town of Pupils'],
     ['Which town has the most pupils?', 'count Pupils by Town', 'show Town of Pupils'],
     [
       'An assistant, Old Bursar',
