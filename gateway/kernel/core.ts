@@ -13,6 +13,8 @@ import { createAuditLog, type AuditLog } from '../evidence/audit-log.ts';
 import { createActions, type Actions } from './approval/actions.ts';
 import type { Erasure } from './approval/erase-values.ts';
 import { createGrants, type Grants } from './approval/grants.ts';
+import { createRecentActions, type RecentActions } from './approval/recent-actions.ts';
+import { createStatusWatchers, type StatusWatchers } from './approval/status-watchers.ts';
 import type { Clock } from './clock.ts';
 import { createRuns, type Runs } from './dispatch/runs.ts';
 import { createWorkspaceActuator } from './dispatch/workspace-actuator.ts';
@@ -75,6 +77,8 @@ export interface Core
   rates: RateCounter;
   grants: Grants;
   actions: Actions;
+  recentActions: RecentActions;
+  statusWatchers: StatusWatchers;
   runs: Runs;
   notices: Notices;
   handlers: WorkspaceHandlers;
@@ -103,6 +107,7 @@ export function createCore(options: KernelOptions, lifecycle: Lifecycle): Core {
   const users = createUsers(ledger, log);
   const sessions = createSessions(base);
   const policies = createPolicies(base);
+  const statusWatchers = createStatusWatchers();
   const { inlineMs, attemptDeadlineMs, firstRetryMs } = { ...GATE_LIMITS, ...options.timing };
   let workspace: Actuator | undefined;
 
@@ -117,7 +122,9 @@ export function createCore(options: KernelOptions, lifecycle: Lifecycle): Core {
     pins: createCatalogPins(liveCatalog),
     rates: createRateCounter(clock, policies.inForce),
     grants: createGrants({ ledger, log, settings, users, sessions }),
-    actions: createActions(ledger, log, vault, notices),
+    actions: createActions(ledger, log, vault, notices, statusWatchers),
+    recentActions: createRecentActions(),
+    statusWatchers,
     runs: createRuns(),
     handlers: createWorkspaceHandlers(),
     actuators: {

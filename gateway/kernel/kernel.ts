@@ -173,7 +173,7 @@ export function createKernel(options: KernelOptions) {
       clearInterval(sweeper);
       inBackground(listenerSwitch.follow());
       core.runs.interrupt({ by: 'shutdown' });
-      core.actions.endWatches();
+      core.statusWatchers.endAll();
       await lifecycle.drained();
       // Whatever a full disk held back gets a last try.
       inBackground(ledger.commit(() => ledger.afterCommit(signCheckpoint)));

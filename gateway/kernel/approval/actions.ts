@@ -10,6 +10,7 @@ import type { Frozen } from '../gate/resolve-call.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { Notices } from '../notices.ts';
 import type { Vault } from '../secrets/vault.ts';
+import type { StatusWatchers } from './status-watchers.ts';
 
 type Shown = 'id' | 'operation' | 'status' | 'tier' | 'commitClass' | 'kb' | 'session' | 'grant';
 type Outcome = 'digest' | 'manifest' | 'result' | 'error' | 'release' | 'followedBy';
@@ -72,7 +73,6 @@ interface ActionFilter {
 const IS_OPEN = `status IN ('preparing', 'awaiting_approval', 'resume_pending', 'dispatching',
   'manual_review_required')`;
 const SELECT = 'SELECT record, manifest, seal FROM actions';
-const REMEMBERED = 1000;
 
 function fromRow({ record, manifest }: Row): ActionRecord {
   const parsed = JSON.parse(record) as ActionRecord;
@@ -87,6 +87,7 @@ export function createActions(
   log: AuditLog,
   vault: Vault,
   notices: Notices,
+  watchers: StatusWatchers,
 ) {
   const selectById = db.prepare<[string], Row>(`${SELECT} WHERE id = ?`);
   const selectByRequest = db.prepare<[string], Row>(`${SELECT} WHERE request_key = ?`);
@@ -125,9 +126,6 @@ export function createActions(
     .prepare<[string], string>('SELECT purged FROM owed_erasures WHERE action = ?')
     .pluck();
   const deleteOwed = db.prepare('DELETE FROM owed_erasures WHERE action = ?');
-  const watchers = new Map<string, Set<(status?: ActionStatus) => void>>();
-  const remembered = new Array<ActionRecord | undefined>(REMEMBERED);
-  let rememberedCount = 0;
 
   /** Only an action that could still run is sealed. */
   function stored(record: ActionRecord): [text: string, seal: string | null] {
@@ -136,7 +134,7 @@ export function createActions(
   }
 
   function announce({ id, operation, status, kb, session, owner }: ActionRecord): void {
-    for (const watcher of watchers.get(id) ?? []) watcher(status);
+    watchers.tell(id, status);
     const notice = { type: 'action', id, operation, status, kb, session } as const;
     ledger.afterCommit(() => notices.publish(notice, owner));
   }
@@ -220,20 +218,6 @@ export function createActions(
       const owed = selectOwed.all(id).map((text) => JSON.parse(text) as Purged);
       if (owed.length > 0) deleteOwed.run(id);
       return owed;
-    },
-
-    /** Reads and acts get no row. The latest few can still be looked up, without their results. */
-    remember: (record: ActionRecord) => void (remembered[rememberedCount++ % REMEMBERED] = record),
-    recalled: (id: string) => remembered.find((record) => record?.id === id),
-
-    /** Hears of a new status inside the commit that writes it, and of shutdown with no status. */
-    watch(id: string, watcher: (status?: ActionStatus) => void): () => void {
-      const set = watchers.get(id) ?? new Set();
-      watchers.set(id, set.add(watcher));
-      return () => set.delete(watcher) && set.size === 0 && watchers.delete(id);
-    },
-    endWatches(): void {
-      for (const set of watchers.values()) for (const watcher of set) watcher();
     },
   };
 }

@@ -48,7 +48,7 @@ function answerAfter(
       resolve(deliver(core, identity, id));
     };
     const timer = setTimeout(finish, timeoutMs);
-    const unwatch = core.actions.watch(id, (now) => {
+    const unwatch = core.statusWatchers.watch(id, (now) => {
       if (now === undefined || !holds(now)) finish();
     });
   });
@@ -69,7 +69,7 @@ export async function answerCall(...asked: Parameters<typeof answerWhenRun>): Pr
 
 export async function lookUp(core: Core, identity: Identity, id: string, waitSeconds: number) {
   if (identity.session) checkKeyIsLive(core, identity.session.id);
-  const recent = core.actions.recalled(id);
+  const recent = core.recentActions.find(id);
   if (recent && maySee(identity, recent)) return deliver(core, identity, id, recent);
   const record = core.actions.required(id, (found) => maySee(identity, found));
   if (isOverdue(core, record)) await expireCards(core);

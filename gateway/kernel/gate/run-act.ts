@@ -28,7 +28,7 @@ export async function runAct(core: Core, request: Request): Promise<Action> {
     const decided = step.operation in decisionOperations ? (result as Action) : undefined;
     const record = { ...newRecord(core, request, decision, 'executed'), answeredWith: decided?.id };
     if (repeatable) await ledger.commit(() => core.actions.insert({ ...record, ...repeatable }));
-    else core.actions.remember(record);
+    else core.recentActions.add(record);
     return decided ?? { ...present(core, record), result };
   } catch (cause) {
     const { code, message } = toErrorBody(cause);

@@ -36,7 +36,7 @@ export async function runOutsideRead(core: Core, request: Request): Promise<Acti
   // A tool can take long, and its caller may have left a group meanwhile.
   const user = core.users.get(identity.user.id) ?? identity.user;
   if (repeatable) await core.ledger.commit(() => core.actions.insert({ ...record, ...repeatable }));
-  else core.actions.remember({ ...record, result: undefined });
+  else core.recentActions.add({ ...record, result: undefined });
   if (!session) return presentToPerson(core, user, record);
   return core.ledger.commit(() => {
     checkKeyIsLive(core, session.id);

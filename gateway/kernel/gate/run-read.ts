@@ -58,6 +58,6 @@ export async function runRead(core: Core, request: Request): Promise<Action> {
       if (release?.taint) core.sessions.taint(session.id, release.taint, id);
     });
   }
-  if (!repeatable) core.actions.remember(record);
+  if (!repeatable) core.recentActions.add(record);
   return action;
 }
