@@ -15,7 +15,7 @@ import type { PastCall } from './past-calls.ts';
 const POLICY_REFUSAL = /^(rule:\d+|rule_error|allow_list|intake_folder)$/;
 
 /** Its rights are not in question: the call got as far as the policy. */
-function callerOf({ session, record }: PastCall): Principal {
+function pastPrincipal({ session, record }: PastCall): Principal {
   if (!session) return { kind: 'person', roles: EVERYONE };
   const grants = record?.grant && record.commitClass ? [{ commitClass: record.commitClass }] : [];
   const agent = { kb: session.kb, roles: [...EVERYONE], scopes: scope.options, grants };
@@ -81,7 +81,7 @@ export async function compareHistory(
         skipped.set(name, (skipped.get(name) ?? 0) + 1);
         continue;
       }
-      const caller = callerOf(past);
+      const caller = pastPrincipal(past);
       const before = standingOf(decide(proposal, caller, was, catalog));
       const after = standingOf(decide(proposal, caller, is, proposedCatalog));
       if (before !== after && ++comparison.different <= ANALYSIS_LIMITS.cardLines) {

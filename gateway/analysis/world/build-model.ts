@@ -37,6 +37,14 @@ export interface Model {
   notes: string[];
 }
 
+/** Of all that the world describes: its operations, actions and events. */
+export function outcomesIn({ meanings, events }: Model): Outcome[] {
+  const ofCalls = [...meanings.values()].flatMap(({ outcome, actions }) =>
+    [outcome ?? [], actions].flat(),
+  );
+  return [...ofCalls, ...events];
+}
+
 const ANY_INPUT = z.looseObject({});
 
 function catalogEntry(name: string, operation: WorldOperation): Operation {
@@ -91,10 +99,7 @@ function addActions(world: PlacedWorld, model: Model): void {
 
 /** A credential that may do something which no operation describes leaves a route unsearched. */
 function addCapabilities(world: PlacedWorld, model: Model): void {
-  const described = [...model.meanings.values()]
-    .flatMap(({ outcome, actions }) => [outcome ?? [], actions].flat())
-    .concat(model.events);
-  const needed = new Set(described.flatMap(({ requires }) => requires));
+  const needed = new Set(outcomesIn(model).flatMap(({ requires }) => requires));
   for (const [system, { capabilities = {} }] of Object.entries(world.systems)) {
     for (const name of Object.keys(capabilities)) {
       const fact = capabilityFact(system, name);

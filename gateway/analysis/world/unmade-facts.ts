@@ -1,17 +1,15 @@
-import type { Model } from './build-model.ts';
+import { outcomesIn, type Model } from './build-model.ts';
 import { calledFact, FACT, readFact, wroteFact } from './facts.ts';
 import type { PlacedWorld } from './read-world.ts';
 
 /** A misspelt fact is never true, so whatever hangs on it would seem to be out of reach. */
-export function unmadeFacts(world: PlacedWorld, { meanings, events, initial }: Model): string[] {
-  const outcomes = [...meanings.values()].flatMap(({ outcome, actions }) =>
-    [outcome ?? [], actions].flat(),
-  );
+export function unmadeFacts(world: PlacedWorld, model: Model): string[] {
+  const { meanings, initial } = model;
   const declared = [
     ...Object.values(FACT),
     ...[...meanings.keys()].map(calledFact),
     ...Object.keys(world.resources).flatMap((name) => [readFact(name), wroteFact(name)]),
-    ...[...outcomes, ...events].flatMap(({ adds }) => adds),
+    ...outcomesIn(model).flatMap(({ adds }) => adds),
   ];
   const invariants = Object.entries(world.invariants);
   const made = new Set([
@@ -34,7 +32,7 @@ export function unmadeFacts(world: PlacedWorld, { meanings, events, initial }: M
   // A misspelt starting fact leaves the one that was meant false.
   const known = new Set([
     ...declared,
-    ...[...outcomes, ...events].flatMap(({ requires, unless }) => [...requires, ...unless]),
+    ...outcomesIn(model).flatMap(({ requires, unless }) => [...requires, ...unless]),
     ...invariants.flatMap(([, { forbids, unless = [] }]) => [...forbids, ...unless]),
   ]);
   const unused = (facts: string[], ...path: string[]) =>

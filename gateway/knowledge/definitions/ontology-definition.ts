@@ -6,7 +6,14 @@ import type {
 import type { ColumnType } from '../../contract/knowledge/reading.ts';
 import type { Spelling } from '../ontology/convert.ts';
 import { type Expression, toCell } from '../ontology/expression.ts';
-import { currentLoads, type ObjectType, present, type Property } from '../ontology/model.ts';
+import {
+  currentLoads,
+  oldestFirst,
+  present,
+  propertyName,
+  type ObjectType,
+  type Property,
+} from '../ontology/model.ts';
 import type { Scope } from '../ontology/scope.ts';
 import { printFormula } from '../query/formula.ts';
 import { labelIndex } from '../store/labels.ts';
@@ -54,12 +61,12 @@ export function rulesOf({ steps }: Property): Rule[] {
 
 /** The header that the latest file to hold it gave it. */
 export function columnOf(type: ObjectType, { id }: Property): string | undefined {
-  const loads = Object.values(type.loads).sort((a, b) => a.firstRow - b.firstRow);
+  const loads = oldestFirst(type.loads);
   return loads.findLast(({ columns }) => columns[id])?.columns[id]?.header;
 }
 
 export function formulaOf(type: ObjectType, { origin }: Property): string | undefined {
-  const nameOf = (id: string) => present(type.properties[id]).name;
+  const nameOf = (id: string) => propertyName(type, id);
   return 'formula' in origin ? printFormula(origin.formula, nameOf) : undefined;
 }
 
@@ -78,7 +85,7 @@ export function defineType(scope: Scope, type: ObjectType): TypeDefinition {
     return { name, description, hidden, column, formula, ...(rules.length > 0 && { rules }) };
   });
   const { name, description, hidden } = type;
-  const key = type.key.map((id) => present(type.properties[id]).name);
+  const key = type.key.map((id) => propertyName(type, id));
   return { name, description, hidden, table: tableOf(scope, type), key, properties };
 }
 

@@ -10,7 +10,7 @@ import { type Opened, openPart, savedScope, wholeScope } from '../definitions/pa
 import type { Saved } from '../definitions/saved.ts';
 import type { WriteContext } from '../handler.ts';
 import { isNumeric } from '../ontology/convert.ts';
-import { present } from '../ontology/model.ts';
+import { present, propertyName } from '../ontology/model.ts';
 import type { Scope } from '../ontology/scope.ts';
 import { planQuery, runQuery } from '../query/run-query.ts';
 import { head } from '../store/versions.ts';
@@ -73,7 +73,7 @@ function identityWarnings(seen: Scope, { query }: Watched, { identity }: Sightin
   const type = seen.type(query.type);
   if (identity.length === 0 || type.key.length > 0) return [];
   const isOpen = identity.every((id) => seen.access(type, id) === 'visible');
-  const names = identity.map((id) => present(type.properties[id]).name);
+  const names = identity.map((id) => propertyName(type, id));
   const by = isOpen ? listed(names) : 'their values';
   return [
     `${type.name} has no key, so its objects are told apart by ${by}. ` +

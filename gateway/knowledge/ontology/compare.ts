@@ -6,7 +6,14 @@ import { STRICTNESS } from '../store/labels.ts';
 import { toCell } from './expression.ts';
 import { keptDigest, lineageOf, rowsDigest, valuesDigest } from './lineage.ts';
 import { describeLink } from './links.ts';
-import { type Link, type ObjectType, present, type Property, sourcesOf } from './model.ts';
+import {
+  present,
+  propertyName,
+  sourcesOf,
+  type Link,
+  type ObjectType,
+  type Property,
+} from './model.ts';
 import { agentAccess, type Scope } from './scope.ts';
 import { anyOf } from './sql.ts';
 import { unmatchedWarning } from './unmatched.ts';
@@ -43,7 +50,7 @@ function noteLooks(found: Comparison, subject: string, ...both: (ObjectType | Pr
 
 function keyNames(scope: Scope, type: ObjectType): string {
   const shown = type.key.filter((id) => scope.access(type, id) !== 'hidden');
-  return shown.map((id) => present(type.properties[id]).name).join(', ');
+  return shown.map((id) => propertyName(type, id)).join(', ');
 }
 
 function samplesOf(

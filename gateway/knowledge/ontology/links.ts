@@ -1,10 +1,11 @@
 import {
+  onceEach,
+  present,
+  propertyName,
   type Link,
   type LinkEnd,
   type ObjectType,
-  onceEach,
   type Ontology,
-  present,
 } from './model.ts';
 
 /** A link as it is followed from one of its ends. */
@@ -18,7 +19,7 @@ export interface Hop {
 }
 
 function propertyNames(type: ObjectType, end: LinkEnd): string {
-  return end.properties.map((id) => present(type.properties[id]).name).join(' ');
+  return end.properties.map((id) => propertyName(type, id)).join(' ');
 }
 
 /**
@@ -52,7 +53,7 @@ export function hopsFrom(ontology: Ontology, typeId: string): Hop[] {
 
 export function describeEnd(ontology: Ontology, end: LinkEnd): string {
   const type = present(ontology.types[end.type]);
-  const names = end.properties.map((id) => present(type.properties[id]).name);
+  const names = end.properties.map((id) => propertyName(type, id));
   return `${type.name}.${names.length > 1 ? `(${names.join(', ')})` : names.join()}`;
 }
 

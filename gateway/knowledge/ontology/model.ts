@@ -109,8 +109,13 @@ export function onceEach<Key extends object, Result>(compute: (key: Key) => Resu
   };
 }
 
+/** Replaced ones too. */
+export function oldestFirst(loads: ObjectType['loads']): Load[] {
+  return Object.values(loads).sort((a, b) => a.firstRow - b.firstRow);
+}
+
 const sinceLastReplace = onceEach((loads: ObjectType['loads']) => {
-  const ordered = Object.values(loads).sort((a, b) => a.firstRow - b.firstRow);
+  const ordered = oldestFirst(loads);
   const start = ordered.findLastIndex(({ mode }) => mode === 'replace');
   return ordered.slice(Math.max(start, 0));
 });
@@ -122,6 +127,10 @@ export function currentLoads(type: ObjectType): Load[] {
 
 export function sourcesOf(type: ObjectType): number[] {
   return [...new Set(currentLoads(type).map(({ source }) => source))];
+}
+
+export function propertyName(type: ObjectType, id: string): string {
+  return present(type.properties[id]).name;
 }
 
 export function importedProperties(type: ObjectType): Property[] {

@@ -9,12 +9,12 @@ import { publicLabels } from '../store/labels.ts';
 import { head } from '../store/versions.ts';
 import { maySee, type Summary } from './edit.ts';
 import { hopsFrom } from './links.ts';
-import { type LinkEnd, type ObjectType, present } from './model.ts';
+import { present, propertyName, type LinkEnd, type ObjectType } from './model.ts';
 import { agentAccess, type Scope } from './scope.ts';
 import { countObjects } from './value-sql.ts';
 
 function namesOf(type: ObjectType, properties: string[]): string[] {
-  return properties.map((id) => present(type.properties[id]).name);
+  return properties.map((id) => propertyName(type, id));
 }
 
 function outline(scope: Scope, type: ObjectType) {
@@ -30,7 +30,7 @@ function outline(scope: Scope, type: ObjectType) {
 }
 
 export function typeShape(scope: Scope, type: ObjectType): TypeShape {
-  const nameOf = (id: string) => present(type.properties[id]).name;
+  const nameOf = (id: string) => propertyName(type, id);
   const properties = scope.properties(type).map((property) => {
     const { name, description, hidden, origin } = property;
     const visibility = agentAccess(scope, type, property.id);

@@ -2,7 +2,7 @@ import { SallyportError } from '../../contract/errors.ts';
 import { labelIndex } from '../store/labels.ts';
 import { call, type Expression, type Reference } from './expression.ts';
 import type { FunctionName } from './functions.ts';
-import { type ObjectType, present } from './model.ts';
+import { propertyName, type ObjectType } from './model.ts';
 import type { Scope } from './scope.ts';
 import { objectsSql, rowsOf, valueSql } from './value-sql.ts';
 
@@ -82,7 +82,7 @@ export function assertNothingToRedact(
       continue;
     throw new SallyportError(
       'denied',
-      `${type.name}.${present(type.properties[id]).name} holds details that are redacted for ` +
+      `${type.name}.${propertyName(type, id)} holds details that are redacted for ` +
         'agents, and this would take its text apart. Ask a person to make this correction.',
     );
   }

@@ -9,7 +9,7 @@ import {
   toCell,
 } from '../ontology/expression.ts';
 import { foldText } from '../ontology/functions.ts';
-import { type ObjectType, present, type Property } from '../ontology/model.ts';
+import { present, propertyName, type ObjectType, type Property } from '../ontology/model.ts';
 import { onRedactedText } from '../ontology/redaction.ts';
 import type { Scope } from '../ontology/scope.ts';
 import { literalSql } from '../ontology/sql.ts';
@@ -78,7 +78,7 @@ function searchOf(scope: Scope, type: ObjectType) {
     );
   const key = type.key.every((id) => scope.access(type, id) === 'visible') ? type.key : [];
   const keyParts = key.map(
-    (id) => `${literalSql(`${present(type.properties[id]).name} = `)} || ${valueSql(rows, id)}`,
+    (id) => `${literalSql(`${propertyName(type, id)} = `)} || ${valueSql(rows, id)}`,
   );
   const keySql = keyParts.join(` || ', ' || `) || 'NULL';
   return { rows, sql, key, keySql };

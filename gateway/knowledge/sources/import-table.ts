@@ -12,7 +12,7 @@ import {
   sourcesOf,
 } from '../ontology/model.ts';
 import type { Scope } from '../ontology/scope.ts';
-import { loadTable } from '../store/layout.ts';
+import { loadTable, takeRowNumbers } from '../store/layout.ts';
 import { fitTable, freeName, isEmpty, newProperty } from './fit-table.ts';
 import { labelColumns, type LabelledColumn } from './label-columns.ts';
 import type { StagedFile } from './stage-import.ts';
@@ -51,8 +51,7 @@ function bringRows({ store, isPreview }: WriteContext, table: StagedTable): numb
     store.db.exec(`CREATE TABLE main.${name} ${columnsSql(table.columns)}`);
     store.db.exec(`INSERT INTO main.${name} SELECT * FROM staged.${table.id}`);
   }
-  const taken = table.rows + 1;
-  return store.number('UPDATE kb SET next_row = next_row + ? RETURNING next_row', taken) - taken;
+  return takeRowNumbers(store, table.rows);
 }
 
 function storeLoad(

@@ -4,6 +4,7 @@ import { foldName } from '../../contract/names.ts';
 import {
   currentLoads,
   importedProperties,
+  oldestFirst,
   type ObjectType,
   type Property,
 } from '../ontology/model.ts';
@@ -25,7 +26,7 @@ export function choicesFor(input: ImportInput, file: string): FileChoices {
  */
 export function matchColumns(type: ObjectType, columns: Column[]): (Property | undefined)[] {
   const byHeader = new Map(importedProperties(type).map((each) => [foldName(each.name), each]));
-  for (const load of Object.values(type.loads).sort((a, b) => a.firstRow - b.firstRow)) {
+  for (const load of oldestFirst(type.loads)) {
     for (const [id, { header }] of Object.entries(load.columns)) {
       const property = type.properties[id];
       if (property) byHeader.set(foldName(header), property);
