@@ -15,7 +15,7 @@ export const DOCTOR_CHECKS = {
 export type DoctorCheck = keyof typeof DOCTOR_CHECKS;
 export const doctorCheck = z.enum(Object.keys(DOCTOR_CHECKS) as DoctorCheck[]);
 
-export const finding = z.strictObject({
+const finding = z.strictObject({
   status: z.enum(['passed', 'failed', 'not_run']),
   detail: z.string(),
   /** What was measured, for a script. */

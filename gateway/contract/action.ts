@@ -9,7 +9,7 @@ export const step = z.strictObject({ operation: z.string().max(200), input: json
 export type Step = z.infer<typeof step>;
 
 /** What a caller says of itself. It is recorded, and can raise the tier but never lower it. */
-export const claims = jsonObject;
+const claims = jsonObject;
 
 export const proposal = z.strictObject({
   operation: step.shape.operation,
@@ -31,7 +31,7 @@ export const diffEntry = z.strictObject({
 export type DiffEntry = z.infer<typeof diffEntry>;
 
 /** A dry run's findings. An agent is shown neither `samples`, `detail` nor `effectDigest`. */
-export const preview = z.strictObject({
+const preview = z.strictObject({
   diff: z.array(diffEntry),
   touches: z.strictObject({
     objects: count,
@@ -51,7 +51,7 @@ export function touchesNothing(): Manifest['preview']['touches'] {
   return { objects: 0, monitors: [], dashboards: [], sources: [] };
 }
 
-export const cost = z.strictObject({
+const cost = z.strictObject({
   seconds: z.number().optional(),
   diskBytes: count.optional(),
   credits: z.number().optional(),

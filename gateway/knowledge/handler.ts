@@ -67,7 +67,7 @@ export interface Staging {
   folder: string;
 }
 
-export interface Answer<Result> {
+interface Answer<Result> {
   result: Result;
   provenance?: Record<string, Provenance>;
 }

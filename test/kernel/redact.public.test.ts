@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { redact } from '../../gateway/kernel/redact.ts';
+import { redact } from '../../gateway/kernel/release/redact-text.ts';
 import { readPath } from '../knowledge/reading/read-sample.ts';
 
 const DATA = '../shared/data';

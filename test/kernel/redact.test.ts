@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { redact } from '../../gateway/kernel/redact.ts';
+import { redact } from '../../gateway/kernel/release/redact-text.ts';
 
 test.each([
   ['Write to ', "ann.o'neil+x@mail.example.co.uk", '.', 'email'],

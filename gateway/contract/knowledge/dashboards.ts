@@ -14,7 +14,7 @@ import {
   savedShape,
 } from './saved.ts';
 
-export const tile = z.strictObject({
+const tile = z.strictObject({
   title: plainName,
   kind: z
     .enum(['table', 'number', 'bar', 'line'])

@@ -14,7 +14,7 @@ import {
   savedShape,
 } from './saved.ts';
 
-export const threshold = z.strictObject({
+const threshold = z.strictObject({
   op: z.enum(['gt', 'gte', 'lt', 'lte', 'eq', 'ne']),
   value: z.number(),
 });

@@ -64,7 +64,7 @@ export type QueryCondition = z.infer<typeof condition>;
 
 const as = plainName.optional().describe('The name of the column in the answer');
 
-export const aggregate = z.strictObject({
+const aggregate = z.strictObject({
   fn: z.enum(['count', 'count_distinct', 'sum', 'avg', 'min', 'max']),
   property: formula.optional().describe('Leave out to count objects; a link counts linked objects'),
   as,

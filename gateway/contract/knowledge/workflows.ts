@@ -15,7 +15,7 @@ import {
   savedShape,
 } from './saved.ts';
 
-export const parameter = z.strictObject({
+const parameter = z.strictObject({
   name: plainName,
   type: z.enum(['text', 'number', 'boolean', 'date', 'path']),
   description: note.optional(),

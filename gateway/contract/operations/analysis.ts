@@ -29,7 +29,7 @@ const replayedStep = z.strictObject({
   outcome: z.string(),
 });
 
-export const replay = z.union([
+const replay = z.union([
   z.strictObject({ confirmed: z.boolean(), steps: z.array(replayedStep) }),
   z.strictObject({ skipped: z.string() }),
 ]);

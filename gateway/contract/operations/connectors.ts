@@ -92,7 +92,7 @@ const reviewedTool = z.strictObject({
 });
 export type ReviewedTool = z.infer<typeof reviewedTool>;
 
-export const connector = z.strictObject({
+const connector = z.strictObject({
   /** Never reused. */
   id: count,
   name: connectorName,

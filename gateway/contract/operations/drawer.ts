@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { actionStatus, step, tier } from '../action.ts';
+import { actionStatus, step } from '../action.ts';
 import { errorBody } from '../errors.ts';
 import { jsonObject } from '../json.ts';
 import { DRAWER_LIMITS } from '../limits.ts';
 import { modelProblem } from '../model-rules.ts';
 import { count, digest, filePath, id, instant, note, nothing, plainName } from '../names.ts';
-import { draft, inPerson, live, read } from '../operation.ts';
+import { draft, inPerson, live, read, type Tier } from '../operation.ts';
 import { ADMINS, EVERYONE, OPERATORS } from '../roles.ts';
 
 /** The part of a model that fitted on this machine's GPUs when it was added. */
@@ -17,7 +17,7 @@ export const gpuShare = z.strictObject({
   totalMemoryBytes: count,
 });
 
-export const model = z.strictObject({
+const model = z.strictObject({
   /** Its name in the registry: the file's name without `.gguf`. */
   name: z.string(),
   path: z.string(),
@@ -40,8 +40,10 @@ export const mode = z.enum(['explore', 'model', 'monitor', 'extract']);
 export type Mode = z.infer<typeof mode>;
 
 /** A reviewed tool. Every mode has those that read, and a mode that writes has them all. */
-export const outsideTool = z.strictObject({ operation: z.string(), tier });
-export type OutsideTool = z.infer<typeof outsideTool>;
+export interface OutsideTool {
+  operation: string;
+  tier: Tier;
+}
 
 /** Something that the person has added to what the model is shown at each turn. */
 export const contextItem = z.discriminatedUnion('kind', [
@@ -126,7 +128,7 @@ export type DrawerEvent =
   /** The next piece of a reply. The `reply` entry that follows holds all of it. */
   | { type: 'text'; text: string };
 
-export const conversation = z.strictObject({
+const conversation = z.strictObject({
   id,
   kb: z.string(),
   /** The start of its first message. */

@@ -27,7 +27,7 @@ export const user = z.strictObject({
   provisional: z.boolean(),
 });
 
-export const session = z.strictObject({
+const session = z.strictObject({
   id,
   kind: z.enum(['drawer', 'key']),
   kb: z.string(),

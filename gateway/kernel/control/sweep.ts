@@ -4,7 +4,7 @@ import { isPending } from '../../contract/action.ts';
 import type { Core } from '../core.ts';
 import { reclaimJobs } from '../dispatch/advance.ts';
 
-export interface Retention {
+interface Retention {
   nowMs: number;
   auditBeforeMs: number;
   transcriptsBeforeMs: number;

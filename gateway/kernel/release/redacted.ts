@@ -1,5 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from '../../contract/json.ts';
-import { redact } from '../redact.ts';
+import { redact } from './redact-text.ts';
 
 const JSON_ESCAPE = /\\(?:[nrtbf/\\]|u[0-9a-fA-F]{4})/g;
 

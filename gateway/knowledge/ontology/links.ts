@@ -51,7 +51,7 @@ export function hopsFrom(ontology: Ontology, typeId: string): Hop[] {
   return allHops(ontology).get(typeId) ?? [];
 }
 
-export function describeEnd(ontology: Ontology, end: LinkEnd): string {
+function describeEnd(ontology: Ontology, end: LinkEnd): string {
   const type = present(ontology.types[end.type]);
   const names = end.properties.map((id) => propertyName(type, id));
   return `${type.name}.${names.length > 1 ? `(${names.join(', ')})` : names.join()}`;

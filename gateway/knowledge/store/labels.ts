@@ -16,7 +16,7 @@ export interface LabelIndex {
 }
 
 /** A record as SQLite returns it, with numbers for booleans and JSON for lists. */
-export type Stored<Shape> = {
+type Stored<Shape> = {
   [Key in keyof Shape]-?: Shape[Key] extends boolean
     ? number
     : Shape[Key] extends unknown[]

@@ -13,8 +13,6 @@ export interface Card {
   digest?: string;
 }
 
-export type Approvals = ReturnType<typeof followApprovals>;
-
 export function followApprovals(workspace: string, people: People) {
   const grants = new Map<string, { session?: string; usesLeft: number }>();
   /** By user: what was signed with a provisional key. */

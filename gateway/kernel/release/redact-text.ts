@@ -1,4 +1,4 @@
-import { findSensitive, replaceSpans } from '../formats/sensitive-text.ts';
+import { findSensitive, replaceSpans } from '../../formats/sensitive-text.ts';
 
 /** Replaces contact details and card, bank and identity numbers with a marker of their kind. */
 export function redact(text: string): { text: string; count: number } {
