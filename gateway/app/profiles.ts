@@ -1,4 +1,3 @@
-import { createPrivateKey, type KeyObject } from 'node:crypto';
 import path from 'node:path';
 import { z } from 'zod';
 import { parseAt, parseYamlFile } from '../analysis/world/yaml-file.ts';
@@ -22,6 +21,7 @@ import { mayApprove } from '../formats/role-rules.ts';
 import { profileStatement } from '../formats/statements.ts';
 import { parseStrictJson } from '../formats/strict-json.ts';
 import { checkRulesCanHold, withRevision } from '../kernel/policy/policy-handlers.ts';
+import { signingKeyInPem } from '../kernel/secrets/ed25519.ts';
 import { readNamedFile } from './policy-files.ts';
 import { readTextFile } from './text-file.ts';
 
@@ -51,22 +51,9 @@ function checkProfile({ policy, people }: Profile): void {
   }
 }
 
-function privateKeyIn(pem: string): KeyObject {
-  try {
-    const key = createPrivateKey(pem);
-    if (key.asymmetricKeyType !== 'ed25519') throw new TypeError(key.asymmetricKeyType);
-    return key;
-  } catch (cause) {
-    const advice = 'Make one with: openssl genpkey -algorithm ed25519';
-    throw new SallyportError('invalid_input', `That is no Ed25519 private key. ${advice}`, {
-      cause,
-    });
-  }
-}
-
 /** Spells the whole policy out, so that no machine's defaults have a say in it. */
 export async function signProfile(sourceFile: string, keyPem: string, modelFiles: string[]) {
-  const key = privateKeyIn(keyPem);
+  const key = signingKeyInPem(keyPem);
   const written = parseAt(source, parseYamlFile(await readNamedFile(sourceFile)));
   const policy = withRevision(PRESETS.solo, written.policy);
   const hashes = new Set(policy.modelHashes);

@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { SallyportError, toErrorBody } from '../contract/errors.ts';
+import { cannotRead } from '../contract/errors.ts';
 
 /** Reads a short UTF-8 file, or stdin for `-`. A byte order mark is dropped. */
 export async function readTextFile(file: string, maxBytes: number): Promise<string> {
@@ -15,7 +15,6 @@ export async function readTextFile(file: string, maxBytes: number): Promise<stri
     }
     return decoder.decode(Buffer.concat(chunks));
   } catch (cause) {
-    const message = `Cannot read ${file} as UTF-8 text: ${toErrorBody(cause).message}`;
-    throw new SallyportError('unreadable_file', message, { cause });
+    throw cannotRead(`${file} as UTF-8 text`, cause);
   }
 }

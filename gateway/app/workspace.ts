@@ -1,6 +1,6 @@
 import { chmodSync, mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { parseInput, SallyportError } from '../contract/errors.ts';
+import { parseInput, SallyportError, toErrorBody } from '../contract/errors.ts';
 import type { ProfileChoice } from '../contract/profile.ts';
 import { fingerprintOf } from '../formats/keys.ts';
 import { founding, type Founding } from '../kernel/control/found-workspace.ts';
@@ -34,7 +34,7 @@ export async function createWorkspace(
   try {
     mkdirSync(home, { recursive: true, mode: 0o700 });
   } catch (cause) {
-    const why = cause instanceof Error ? cause.message : '';
+    const why = toErrorBody(cause).message;
     throw new SallyportError('invalid_input', `The folder ${home} cannot be made. ${why}`, {
       cause,
     });

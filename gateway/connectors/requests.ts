@@ -11,7 +11,7 @@ export class ServerError extends Error {
   }
 }
 
-export interface Patience {
+interface Patience {
   timeoutMs: number;
   signal?: AbortSignal;
 }

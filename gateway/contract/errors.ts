@@ -56,6 +56,11 @@ export function toErrorBody(error: unknown): ErrorBody {
   return { code: 'internal', message: error instanceof Error ? error.message : String(error) };
 }
 
+export function cannotRead(what: string, cause: unknown): SallyportError {
+  const message = `Cannot read ${what}: ${toErrorBody(cause).message}`;
+  return new SallyportError('unreadable_file', message, { cause });
+}
+
 /** A refusal as it crosses HTTP, IPC or a pipe. */
 export interface Refusal {
   error: ErrorBody;

@@ -1,13 +1,13 @@
 import { createHash, createPublicKey, verify } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { SallyportError, toErrorBody } from '../contract/errors.ts';
+import { cannotRead } from '../contract/errors.ts';
 
 /** In the format of `sha256sum`, with a raw Ed25519 signature, so that `openssl` can check both. */
 export const MANIFEST = 'SHA256SUMS';
 export const SIGNATURE = 'SHA256SUMS.sig';
 
-export interface ReleaseCheck {
+interface ReleaseCheck {
   name: string;
   ok: boolean;
   detail: string;
@@ -32,8 +32,7 @@ function readable<Value>(what: string, read: () => Value): Value {
   try {
     return read();
   } catch (cause) {
-    const message = `Cannot read ${what}: ${toErrorBody(cause).message}`;
-    throw new SallyportError('unreadable_file', message, { cause });
+    throw cannotRead(what, cause);
   }
 }
 

@@ -1,10 +1,10 @@
-import { randomBytes } from 'node:crypto';
 import { isPending } from '../contract/action.ts';
 import { catalog } from '../contract/catalog.ts';
 import { SallyportError } from '../contract/errors.ts';
 import { DRAWER_LIMITS, GATE_LIMITS } from '../contract/limits.ts';
 import type { Conversation, TranscriptEntry } from '../contract/operations/drawer.ts';
 import { isoTime } from '../kernel/clock.ts';
+import { randomId } from '../kernel/ids.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 import { clamp, shorten } from '../kernel/release/clamp.ts';
 
@@ -93,7 +93,7 @@ export function createTranscripts(kernel: Kernel) {
       return fromRow(row);
     },
     create(owner: string, kb: string): string {
-      const id = `cnv_${randomBytes(10).toString('hex')}`;
+      const id = randomId('cnv');
       insert.run(id, owner, kb, clock.now());
       return id;
     },

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 
-export function randomId(prefix: 'wsp' | 'usr' | 'ses' | 'grt'): string {
+export function randomId(prefix: 'wsp' | 'usr' | 'ses' | 'grt' | 'cnv'): string {
   return `${prefix}_${randomBytes(10).toString('hex')}`;
 }
 

@@ -8,7 +8,7 @@ import { serveAttachSocket } from './attach/server.ts';
 
 export type { WorkspaceConnection };
 
-export type ConnectOptions = GatewayOptions & {
+type ConnectOptions = GatewayOptions & {
   /** Let other processes attach. Only for an owner that stays, since they lose it when it ends. */
   share: boolean;
   /** As the owner, serve HTTP whenever an admin has the listener switched on. */

@@ -27,7 +27,7 @@ export type Command =
   /** The model goes on in its own words. */
   | { kind: 'say' };
 
-export interface Offer {
+interface Offer {
   words: Vocabulary;
   request: string;
   operations: string[];
@@ -42,6 +42,8 @@ const CHANGES_PER_ANSWER = 10;
 const SAY_COST = 5;
 const JSON_COST = 9;
 const MOST_SAY_LEFT_OUT = 9;
+/** The largest or smallest of a table is never in the context, so words alone would invent it. */
+const UNRANKED_COST = 6;
 /** The documents are searched for something that the tables hold. */
 const IN_TABLES_COST = 4;
 const BRANCH_COST = 4;
@@ -116,6 +118,10 @@ export function commandSyntax({
   const writing = (write: Write, needs: string[], syntax: () => Syntax<Command>) =>
     costing(cues.write(write), offered(needs, syntax));
   const wantsBranch = /\b(?:on|in) (?:an?|the|my)? ?(?:\w+ )?branch\b/i.test(request);
+  const sayCost =
+    SAY_COST +
+    Math.min(leftOut({ kind: 'say' }), MOST_SAY_LEFT_OUT) +
+    (cues.wantsExtreme && words.implied.size > 0 ? UNRANKED_COST : 0);
   const reads = [
     ...offered(['ontology.query'], () =>
       querySyntax(words, (query) => call('ontology.query', query)),
@@ -189,6 +195,6 @@ export function commandSyntax({
       cost: isAskedFor(words, operation) ? 0 : JSON_COST,
       next: (): Syntax<Command> => [{ open: { kind: 'json', operation } }],
     })),
-    ...saySyntax(hasResult ? 0 : SAY_COST + Math.min(leftOut({ kind: 'say' }), MOST_SAY_LEFT_OUT)),
+    ...saySyntax(hasResult ? 0 : sayCost),
   ];
 }

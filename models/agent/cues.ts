@@ -109,7 +109,7 @@ const FUNCTION_WORD = any(
 
 export type Measure = keyof typeof MEASURES | 'show';
 export type Ordering = keyof typeof ORDERINGS;
-export type Feature = keyof typeof FEATURES;
+type Feature = keyof typeof FEATURES;
 export type Write = keyof typeof WRITES;
 
 const UNCUED_COST = 4;

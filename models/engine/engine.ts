@@ -17,7 +17,7 @@ export interface Prompt {
   thought?: Thought;
 }
 
-export interface Budget {
+interface Budget {
   maxTokens: number;
   signal?: AbortSignal;
 }
@@ -27,7 +27,7 @@ export interface Choosing extends Budget {
   margin?: number;
 }
 
-export interface Writing extends Budget {
+interface Writing extends Budget {
   gbnf?: string;
   onText?: (text: string) => void;
 }

@@ -4,7 +4,7 @@ import type { Piece, Syntax } from './syntax.ts';
 export const END = -1;
 const OPEN = -2;
 
-export interface Scorer {
+interface Scorer {
   tokenize(text: string): number[];
   /** For each position from `from` to the end of `tokens`: the log-likelihood of any next token. */
   score(tokens: number[], from: number): Promise<((token: number) => number)[]>;

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { resolveConfig } from 'electron-vite';
 import { build } from 'vite';
 import { DAY_MS } from '../../gateway/contract/limits.ts';
+import { filesUnder } from '../../gateway/diagnostics/release-manifest.ts';
 import { SAMPLE } from '../../gateway/transports/sample-knowledgebase.ts';
 import { OUT } from '../setup/checkout.js';
 import { TARGETS } from './ensure-built.ts';
@@ -13,22 +14,15 @@ import { buildOfflineVerifier } from './offline-verifier.ts';
 const KEEP_OLD_CHUNKS_MS = process.argv.includes('--prune') ? 0 : DAY_MS;
 const HASHED_NAME = /-[\w-]{8}\.\w+$/;
 
-function filesIn(folder: string): string[] {
-  return fs
-    .readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => path.relative(folder, path.join(entry.parentPath, entry.name)));
-}
-
 function publish(from: string, to: string): void {
-  const files = filesIn(from);
+  const files = filesUnder(from);
   const chunks = files.filter((file) => HASHED_NAME.test(file));
   // Chunks first, so that an entry never names one that is not there yet.
   for (const file of new Set([...chunks, ...files])) {
     fs.mkdirSync(path.dirname(path.join(to, file)), { recursive: true });
     fs.renameSync(path.join(from, file), path.join(to, file));
   }
-  for (const file of filesIn(to).filter((name) => !files.includes(name))) {
+  for (const file of filesUnder(to).filter((name) => !files.includes(name))) {
     const ageMs = Date.now() - fs.statSync(path.join(to, file)).mtimeMs;
     if (!HASHED_NAME.test(file) || ageMs > KEEP_OLD_CHUNKS_MS) fs.rmSync(path.join(to, file));
   }

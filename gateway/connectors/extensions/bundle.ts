@@ -1,16 +1,16 @@
 // A bundle is one line of JSON, which is signed, and then its files, whose hash is in that line.
-import { createPublicKey, type KeyObject } from 'node:crypto';
+import type { KeyObject } from 'node:crypto';
 import { readFile, stat } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { gunzip, gzipSync } from 'node:zlib';
 import { z } from 'zod';
 import { sha256Hex } from '#crypto';
-import { parseInput, SallyportError, toErrorBody } from '../../contract/errors.ts';
+import { cannotRead, parseInput, SallyportError } from '../../contract/errors.ts';
 import { CONNECTOR_LIMITS } from '../../contract/limits.ts';
 import { digest, filePath } from '../../contract/names.ts';
 import { extensionManifest, type ExtensionManifest } from '../../contract/operations/extensions.ts';
-import { signWith } from '../../formats/crypto.node.ts';
-import { isSignedBy, keysInPem } from '../../formats/keys.ts';
+import { publicKeyOf, signWith } from '../../formats/crypto.node.ts';
+import { isSignedBy } from '../../formats/keys.ts';
 import { extensionStatement } from '../../formats/statements.ts';
 import { parseStrictJson } from '../../formats/strict-json.ts';
 
@@ -43,10 +43,7 @@ function altered(): SallyportError {
 
 export function makeBundle(manifest: ExtensionManifest, files: BundledFile[], key: KeyObject) {
   const contents = gzipSync(JSON.stringify(files));
-  const pem = createPublicKey(key).export({ format: 'pem', type: 'spki' }).toString();
-  const publisher = keysInPem(pem)[0]?.publicKey;
-  if (!publisher) throw new SallyportError('invalid_input', 'That is not an Ed25519 key.');
-  const signed = { manifest, contents: sha256Hex(contents), publisher };
+  const signed = { manifest, contents: sha256Hex(contents), publisher: publicKeyOf(key) };
   const signature = signWith(key, extensionStatement(signed));
   const line: Header = { format: header.shape.format.value, ...signed, signature };
   return Buffer.concat([Buffer.from(`${JSON.stringify(line)}\n`), contents]);
@@ -73,8 +70,7 @@ async function bytesOf(file: string): Promise<Buffer> {
       return await readFile(file);
     throw new Error('it is not a file of the size of a bundle');
   } catch (cause) {
-    const message = `Cannot read ${file}: ${toErrorBody(cause).message}.`;
-    throw new SallyportError('unreadable_file', message, { cause });
+    throw cannotRead(file, cause);
   }
 }
 

@@ -1,4 +1,3 @@
-import { createPrivateKey } from 'node:crypto';
 import { lstat, readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { parseInput, SallyportError, toErrorBody } from '../../contract/errors.ts';
@@ -6,6 +5,7 @@ import { CONNECTOR_LIMITS } from '../../contract/limits.ts';
 import { extensionManifest } from '../../contract/operations/extensions.ts';
 import { fingerprintOf } from '../../formats/keys.ts';
 import { parseStrictJson } from '../../formats/strict-json.ts';
+import { signingKeyInPem } from '../../kernel/secrets/ed25519.ts';
 import { makeBundle, signedHeader, splitBundle, type BundledFile } from './bundle.ts';
 
 const MANIFEST = 'extension.json';
@@ -32,22 +32,12 @@ async function filesIn(folder: string, keyText: string): Promise<BundledFile[]> 
   return files;
 }
 
-function privateKeyIn(pem: string) {
-  try {
-    return createPrivateKey(pem);
-  } catch (cause) {
-    const message =
-      'That is not a private key with no passphrase, as `openssl genpkey -algorithm ed25519` makes.';
-    throw new SallyportError('invalid_input', message, { cause });
-  }
-}
-
 /** Signs a folder that holds an `extension.json`, with an Ed25519 private key in PEM form. */
 export async function packExtension(folder: string, keyPem: string) {
   try {
     const written = parseStrictJson(await readFile(path.join(folder, MANIFEST)), MANIFEST);
     const manifest = parseInput(extensionManifest, written, MANIFEST);
-    const key = privateKeyIn(keyPem);
+    const key = signingKeyInPem(keyPem);
     const keyText = key.export({ format: 'der', type: 'pkcs8' }).toString('base64');
     const files = await filesIn(folder, keyText);
     const bundle = makeBundle(manifest, files, key);

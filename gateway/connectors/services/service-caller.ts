@@ -10,7 +10,7 @@ import { contentOf, toolError } from '../tool-output.ts';
 import { toolFor, type ServiceRequest } from './routes.ts';
 import { sendRequest } from './send-request.ts';
 
-export type ServiceConnector = Connector & { launch: Service };
+type ServiceConnector = Connector & { launch: Service };
 export type Sender = ActuatorCall & { idempotencyKey?: string; approver?: string };
 
 export function isService(connector: Connector): connector is ServiceConnector {

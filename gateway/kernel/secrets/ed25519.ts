@@ -1,4 +1,5 @@
 import { createPrivateKey, generateKeyPairSync, type KeyObject } from 'node:crypto';
+import { SallyportError } from '../../contract/errors.ts';
 
 export function newSigningKey(): KeyObject {
   return generateKeyPairSync('ed25519').privateKey;
@@ -10,4 +11,18 @@ export function signingKeyBytes(key: KeyObject): Buffer {
 
 export function signingKeyFrom(bytes: Buffer): KeyObject {
   return createPrivateKey({ key: bytes, format: 'der', type: 'pkcs8' });
+}
+
+/** A key that an admin or a publisher made, in PEM form. */
+export function signingKeyInPem(pem: string): KeyObject {
+  try {
+    const key = createPrivateKey(pem);
+    if (key.asymmetricKeyType !== 'ed25519') throw new TypeError(key.asymmetricKeyType);
+    return key;
+  } catch (cause) {
+    const message =
+      'That is not a private key for Ed25519 with no passphrase. ' +
+      'Make one with: openssl genpkey -algorithm ed25519';
+    throw new SallyportError('invalid_input', message, { cause });
+  }
 }

@@ -4,7 +4,7 @@ export const EXIT = { done: 0, failed: 1, wrongUsage: 2 } as const;
 const UNSAFE = /(?![\n\u200c\u200d])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
 
 /** Shows unsafe characters as JSON's escapes, so JSON text keeps its value. */
-export function inert(text: string): string {
+function inert(text: string): string {
   return text.replace(UNSAFE, (character) =>
     character
       .split('')

@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { SallyportError, toErrorBody } from '../../contract/errors.ts';
+import { cannotRead } from '../../contract/errors.ts';
 import { EVIDENCE_LIMITS } from '../../contract/limits.ts';
 import { parseBook, type AuditorBook } from '../../verifier/auditor-book.ts';
 import {
@@ -45,8 +45,7 @@ async function* chunksOf(file: string): AsyncGenerator<Uint8Array> {
   try {
     yield* file === '-' ? process.stdin : createReadStream(file, { highWaterMark: CHUNK_BYTES });
   } catch (cause) {
-    const message = `Cannot read ${file}: ${toErrorBody(cause).message}`;
-    throw new SallyportError('unreadable_file', message, { cause });
+    throw cannotRead(file, cause);
   }
 }
 

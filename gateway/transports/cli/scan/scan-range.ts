@@ -1,5 +1,5 @@
 import { readSync } from 'node:fs';
-import { SallyportError, toErrorBody, toRefusal, type Refusal } from '../../../contract/errors.ts';
+import { cannotRead, toRefusal, type Refusal } from '../../../contract/errors.ts';
 import { scanLines, type Piece, type ScanPlan } from '../../../verifier/scan-lines.ts';
 
 const LINE_FEED = 10;
@@ -23,8 +23,7 @@ function readAt(descriptor: number, position: number, chunk: Buffer): Buffer {
   try {
     return chunk.subarray(0, readSync(descriptor, chunk, 0, chunk.length, position));
   } catch (cause) {
-    const message = `Cannot read the file: ${toErrorBody(cause).message}`;
-    throw new SallyportError('unreadable_file', message, { cause });
+    throw cannotRead('the file', cause);
   }
 }
 
