@@ -17,7 +17,10 @@ export function takeOwnership(home: string): () => void {
   } catch (cause) {
     lock?.close();
     if (cause instanceof Database.SqliteError && cause.code === 'SQLITE_BUSY') {
-      throw new SallyportError('workspace_locked', `Another Sallyport is using ${home}.`);
+      throw new SallyportError(
+        'workspace_locked',
+        `Another Sallyport is using ${home}. Close it, or wait until it ends.`,
+      );
     }
     const message = `${home} cannot be written. Check its disk and its permissions.`;
     throw new SallyportError('ledger_unavailable', message, { cause });

@@ -1,9 +1,18 @@
 import { createReadStream } from 'node:fs';
 import { cannotRead } from '../contract/errors.ts';
 
-/** Reads a short UTF-8 file, or stdin for `-`. A byte order mark is dropped. */
+/** Windows PowerShell's `>` writes UTF-16, with a byte order mark. */
+function decode(bytes: Buffer): string {
+  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8';
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch (cause) {
+    throw new Error('it is not UTF-8 text', { cause });
+  }
+}
+
+/** Reads a short text file, or stdin for `-`. A byte order mark is dropped. */
 export async function readTextFile(file: string, maxBytes: number): Promise<string> {
-  const decoder = new TextDecoder('utf-8', { fatal: true });
   const chunks: Buffer[] = [];
   let sizeBytes = 0;
   try {
@@ -13,8 +22,8 @@ export async function readTextFile(file: string, maxBytes: number): Promise<stri
       if (sizeBytes > maxBytes) throw new Error(`it is over ${maxBytes} bytes`);
       chunks.push(chunk);
     }
-    return decoder.decode(Buffer.concat(chunks));
+    return decode(Buffer.concat(chunks));
   } catch (cause) {
-    throw cannotRead(`${file} as UTF-8 text`, cause);
+    throw cannotRead(file, cause);
   }
 }

@@ -56,8 +56,14 @@ export function toErrorBody(error: unknown): ErrorBody {
   return { code: 'internal', message: error instanceof Error ? error.message : String(error) };
 }
 
+/** Why a file operation failed, without the code and the call that Node puts around the words. */
+export function fileProblem(cause: unknown): string {
+  const { message } = toErrorBody(cause);
+  return /^E[A-Z]+: ([^,]+),/.exec(message)?.[1] ?? message.replace(/\.$/, '');
+}
+
 export function cannotRead(what: string, cause: unknown): SallyportError {
-  const message = `Cannot read ${what}: ${toErrorBody(cause).message}`;
+  const message = `Cannot read ${what}: ${fileProblem(cause)}.`;
   return new SallyportError('unreadable_file', message, { cause });
 }
 

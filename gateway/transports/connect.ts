@@ -24,11 +24,7 @@ export async function connect(home: string, options: ConnectOptions): Promise<Wo
       return (await attach(home)) ?? (await own(home, options));
     } catch (error) {
       const locked = error instanceof SallyportError && error.code === 'workspace_locked';
-      if (!locked) throw error;
-      if (performance.now() > deadline) {
-        const advice = 'It is locked until that command ends. Try again then.';
-        throw new SallyportError(error.code, `${error.message} ${advice}`, { cause: error });
-      }
+      if (!locked || performance.now() > deadline) throw error;
     }
     await sleep(TRANSPORT_LIMITS.pollMs);
   }

@@ -53,7 +53,8 @@ describe('passphrase files', () => {
     ['a trailing space', `${passphrase} \n`, 1, 'passphrase'],
     ['nothing', '\n', 2, 'is empty'],
     ['two lines', `admin\n${passphrase}\n`, 2, 'more than one line'],
-    ['UTF-16', Buffer.from(`\ufeff${passphrase}`, 'utf16le'), 2, 'UTF-8'],
+    ['UTF-16', Buffer.from(`\ufeff${passphrase}`, 'utf16le'), 0, ''],
+    ['bytes that are no text', Buffer.from([0x61, 0xe9]), 2, 'not UTF-8'],
     ['a megabyte', 'x'.repeat(1e6), 2, 'over 8192 bytes'],
   ])('with %s', async (_, content, status, cause) => {
     const { call } = cliAs(workspace.home, ADMIN.name, workspace.file('given', content));
@@ -137,6 +138,27 @@ describe('call', () => {
     );
     expect({ status, action: json.status }).toEqual({ status: 0, action: 'executed' });
     expect(json.result.results[0].sources[0].name).toBe('Stock.csv');
+
+    const input = { path: { $parameter: 'file' }, into: 'Stock' };
+    const parameters = [{ name: 'file', type: 'path' }];
+    const weekly = { kb, name: 'Weekly' };
+    await workspace.call('workflow.save', {
+      ...weekly,
+      parameters,
+      steps: [{ operation: 'source.import', input }],
+    });
+    const week = workspace.file('Week.csv', 'Id,Count\n1,5\n');
+    for (const [file, options] of [
+      ['Week.csv', { cwd }],
+      ['~/Week.csv', { env: { HOME: cwd } }],
+    ]) {
+      const run = JSON.stringify({ ...weekly, arguments: { file } });
+      const card = await workspace.cli(
+        ['call', 'workflow.run', '--input', run, '--dry-run', '--json'],
+        options,
+      );
+      expect(card.json.manifest.steps[0].input.path).toBe(week);
+    }
   });
 
   test('several commands at once take turns', async () => {

@@ -77,6 +77,13 @@ test('nothing is exported into the workspace', async () => {
   }
 });
 
+test('a register never takes the place of another file', async () => {
+  const before = readFileSync(at('log.jsonl'));
+  const exported = await cli(['register', 'export', shop.busy.id, '--out', at('log.jsonl')]);
+  expect(exported).toMatchObject({ status: 2, stderr: expect.stringContaining('already exists') });
+  expect(readFileSync(at('log.jsonl'))).toEqual(before);
+});
+
 test('a folder gets one verdict, a timeline and a PDF report', async () => {
   const pdf = path.join(shop.folder, 'report.pdf');
   const { status, stdout } = await run(

@@ -1,7 +1,9 @@
 import type { DrawerEvent, TranscriptEntry } from '../../contract/operations/drawer.ts';
+import { isJsonObject } from '../../contract/json.ts';
 import { callText } from './action-text.ts';
-import { inline, print, warn, write } from './output.ts';
+import { indent, inline, print, warn, write } from './output.ts';
 import type { SignedIn } from './sign-in.ts';
+import { table } from './table.ts';
 
 type TurnEnd = Extract<TranscriptEntry, { type: 'turn_ended' }>;
 export type Turn = Omit<TurnEnd, 'type'> & { entries: TranscriptEntry[] };
@@ -45,11 +47,15 @@ export function turnPrinter(): (event: DrawerEvent) => void {
     replying = false;
 
     if (event.type === 'status' && event.status === 'loading') warn('Loading the model…');
+    if (event.type === 'plan') print(event.text.replace(/^/gm, 'agent runs> '));
     if (event.type === 'context_wanted')
       print(`[asks you to keep in view: ${inline(JSON.stringify(event.item))}]`);
     if (event.type !== 'call' && event.type !== 'decision') return;
     const subject = event.type === 'call' ? callText(event) : `told of ${event.action}`;
     const cause = event.error ? `: ${inline(event.error.message)}` : '';
     print(`[${subject}: ${event.status?.replaceAll('_', ' ')}${cause}]`);
+    // What the model was shown, so that its reply can be checked against it.
+    const rows = event.type === 'call' && (event.result?.rows ?? event.result?.hits);
+    if (Array.isArray(rows) && rows.length > 0) print(indent(table(rows.filter(isJsonObject))));
   };
 }

@@ -3,7 +3,7 @@ import { SallyportError } from '../../../contract/errors.ts';
 import type { Client } from '../../client.ts';
 import { actionText, howToDecide } from '../action-text.ts';
 import { approve, runToRest } from '../approve.ts';
-import { callInput } from '../call-input.ts';
+import { callInput, resolveWorkflowPaths } from '../call-input.ts';
 import { answer, EXIT, warn } from '../output.ts';
 import type { GlobalOptions } from '../program.ts';
 import { withSignIn } from '../sign-in.ts';
@@ -39,6 +39,7 @@ export async function run(options: Options, operation: string): Promise<number> 
   const proposal = { operation, input, dryRun, reason, idempotencyKey };
 
   return withSignIn(options, async ({ connection, token, client }) => {
+    if (operation === 'workflow.run') await resolveWorkflowPaths(client, input);
     let action = await runToRest(client, await connection.submit(token, proposal));
     if (options.yes && isParked(action)) action = await approveIfAllowed(client, action);
 

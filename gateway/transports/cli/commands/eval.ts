@@ -5,7 +5,7 @@ import { libraryTasks } from '../../../diagnostics/library-tasks.ts';
 import type { Family } from '../../../diagnostics/task.ts';
 import { answer, EXIT, inline, warn } from '../output.ts';
 import type { GlobalOptions } from '../program.ts';
-import { saveFile } from '../save-file.ts';
+import { replaceFile, saveNewFile } from '../save-file.ts';
 import { openScratchPerson } from '../scratch-person.ts';
 import { chosenModel, scratchFolder } from '../scratch.ts';
 import { table } from '../table.ts';
@@ -23,8 +23,9 @@ export async function run(options: Options): Promise<number> {
   const results: TaskResult[] = [];
   // Saved first and after each task, so that a bad path or a Ctrl-C loses no work.
   const save = async () =>
-    options.out && saveFile(options.out, results.map((row) => `${JSON.stringify(row)}\n`).join(''));
-  await save();
+    options.out &&
+    replaceFile(options.out, results.map((row) => `${JSON.stringify(row)}\n`).join(''));
+  if (options.out) await saveNewFile(options.out, '');
 
   const { person, close } = await openScratchPerson(path.join(folder, 'home'), model);
   try {

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { realPathOutside } from '../../../app/workspace.ts';
 import { answer, inline } from '../output.ts';
 import type { GlobalOptions } from '../program.ts';
-import { saveFile } from '../save-file.ts';
+import { replaceFile } from '../save-file.ts';
 import { homeOf, withSignIn } from '../sign-in.ts';
 
 export async function run(options: GlobalOptions & { out: string; hmac?: boolean }) {
@@ -12,8 +12,8 @@ export async function run(options: GlobalOptions & { out: string; hmac?: boolean
   const { publicKey, fingerprint, hmacKey } = await withSignIn(options, ({ client }) =>
     client.call('keys.export', { hmac: options.hmac }),
   );
-  await saveFile(pemFile, publicKey);
-  if (hmacKey) await saveFile(hmacFile, `${hmacKey}\n`, { secret: true });
+  await replaceFile(pemFile, publicKey);
+  if (hmacKey) await replaceFile(hmacFile, `${hmacKey}\n`, { secret: true });
 
   const files = hmacKey ? [pemFile, hmacFile] : [pemFile];
   answer(options, { fingerprint, files }, () =>

@@ -1,6 +1,6 @@
 import { listText } from '../check-text.ts';
 import { EXIT, print, printJson, warn } from '../output.ts';
-import { writeNewFile } from '../write-new-file.ts';
+import { saveNewFile } from '../save-file.ts';
 import type { GlobalOptions } from '../program.ts';
 import { withSignIn } from '../sign-in.ts';
 
@@ -13,7 +13,7 @@ export async function run(options: Options): Promise<number> {
   const { days, out, json } = options;
   const result = await withSignIn(options, ({ client }) => client.call('policy.draft', { days }));
   const text = JSON.stringify(result.draft, null, 2);
-  if (out !== undefined) await writeNewFile(out, `${text}\n`);
+  if (out !== undefined) await saveNewFile(out, `${text}\n`);
   if (json) printJson(result);
   else if (out === undefined) print(text);
 

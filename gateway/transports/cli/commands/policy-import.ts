@@ -4,7 +4,7 @@ import { parseInput } from '../../../contract/errors.ts';
 import { plainName } from '../../../contract/names.ts';
 import { listText } from '../check-text.ts';
 import { EXIT, printJson, warn, write } from '../output.ts';
-import { writeNewFile } from '../write-new-file.ts';
+import { saveNewFile } from '../save-file.ts';
 import type { GlobalOptions } from '../program.ts';
 
 interface Options extends GlobalOptions {
@@ -18,7 +18,7 @@ export async function run(options: Options, kind: string, ...locations: string[]
   const names = (await Promise.all(locations.map(filesAt))).flat();
   const world = importer.run(await Promise.all(names.map(readNamedFile)), system);
   const text = worldText(world);
-  if (options.out !== undefined) await writeNewFile(options.out, text);
+  if (options.out !== undefined) await saveNewFile(options.out, text);
   if (options.json) printJson(world);
   else if (options.out === undefined) write(text);
 

@@ -5,7 +5,7 @@ import { profileFacts } from '../../../formats/describe-profile.ts';
 import { answer, inline } from '../output.ts';
 import type { GlobalOptions } from '../program.ts';
 import { aligned } from '../table.ts';
-import { writeNewFile } from '../write-new-file.ts';
+import { saveNewFile } from '../save-file.ts';
 
 interface Options extends GlobalOptions {
   key: string;
@@ -16,7 +16,7 @@ interface Options extends GlobalOptions {
 export async function run(options: Options, source: string) {
   const key = await readTextFile(options.key, GATE_LIMITS.bodyBytes);
   const { signed, fingerprint } = await signProfile(source, key, options.model ?? []);
-  await writeNewFile(options.out, `${JSON.stringify(signed, null, 2)}\n`);
+  await saveNewFile(options.out, `${JSON.stringify(signed, null, 2)}\n`);
   answer(options, { file: options.out, fingerprint, profile: signed.profile }, () =>
     [
       aligned(profileFacts(signed.profile).map((fact) => fact.map(inline))),

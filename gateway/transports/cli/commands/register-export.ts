@@ -1,7 +1,7 @@
 import { realPathOutside } from '../../../app/workspace.ts';
 import { answer, inline } from '../output.ts';
 import type { GlobalOptions } from '../program.ts';
-import { saveFile } from '../save-file.ts';
+import { saveNewFile } from '../save-file.ts';
 import { homeOf, withSignIn } from '../sign-in.ts';
 
 interface Options extends GlobalOptions {
@@ -16,6 +16,6 @@ export async function run(options: Options, session: string) {
   const register = await withSignIn(options, ({ client }) =>
     client.call('register.export', { session, manifests, passages }),
   );
-  await saveFile(file, `${JSON.stringify(register, null, 2)}\n`);
+  await saveNewFile(file, `${JSON.stringify(register, null, 2)}\n`);
   answer(options, { file }, () => `Wrote ${inline(file)}`);
 }

@@ -6,7 +6,7 @@ import type { Trust } from '../../../verifier/trust.ts';
 import { answer, EXIT, indent, inline } from '../output.ts';
 import type { GlobalOptions } from '../program.ts';
 import { reportText } from '../report-text.ts';
-import { saveFile } from '../save-file.ts';
+import { saveNewFile } from '../save-file.ts';
 import { readBook, readTrust, verifyFile, type TrustOptions } from '../verify-file.ts';
 
 interface Options extends GlobalOptions, TrustOptions {
@@ -73,7 +73,7 @@ export async function run(options: Options, target: string) {
       throw new SallyportError('invalid_input', '--pdf takes the name of a .pdf file to write.');
     }
     const { reportPdf } = await import('../../../verifier/report-pdf.ts');
-    await saveFile(options.pdf, await reportPdf(files, Date.now()));
+    await saveNewFile(options.pdf, await reportPdf(files, Date.now()));
   }
   answer(options, value, text);
   return value.verified ? EXIT.done : EXIT.failed;

@@ -9,7 +9,7 @@ import {
 import { answer, EXIT, inline } from '../output.ts';
 import type { GlobalOptions } from '../program.ts';
 import { reportText } from '../report-text.ts';
-import { saveFile } from '../save-file.ts';
+import { replaceFile } from '../save-file.ts';
 import { readBook, readTrust, verifyFile, type TrustOptions } from '../verify-file.ts';
 
 interface Options extends GlobalOptions, TrustOptions {
@@ -25,7 +25,7 @@ export async function run(options: Options, file: string) {
     return EXIT.failed;
   }
   const book = recordInBook(before, report, Date.now(), options.label);
-  await saveFile(options.book, `${JSON.stringify(book, null, 2)}\n`, { secret: true });
+  await replaceFile(options.book, `${JSON.stringify(book, null, 2)}\n`, { secret: true });
 
   const known = workstationIn(book, report.workspace ?? '');
   const cosigned = report.kind === 'register' ? undefined : lastWitnessed(known)?.note;
