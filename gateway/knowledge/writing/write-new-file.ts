@@ -1,4 +1,5 @@
-import { open, rm } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { open, rename, rm, writeFile } from 'node:fs/promises';
 import { SallyportError } from '../../contract/errors.ts';
 
 const CAUSES: Record<string, string> = {
@@ -14,21 +15,24 @@ function explain(error: unknown, path: string): unknown {
   return new SallyportError(code, `${path} cannot be written. ${cause}`, { cause: error });
 }
 
-/** It never replaces a file, and leaves none if it fails. */
+/**
+ * It never replaces a file. It gets its name only when it is whole, since half a table, left by a
+ * killed process, would pass for all of it.
+ */
 export async function writeNewFile(
   path: string,
   chunks: Iterable<string | Uint8Array>,
 ): Promise<void> {
-  const file = await open(path, 'wx', 0o600).catch((error: unknown) => {
-    throw explain(error, path);
-  });
+  const partial = `${path}.${process.pid}.partial`;
+  // Not `link`, which a USB stick's file system lacks.
+  const claimName = async () => (await open(path, 'wx', 0o600)).close();
   try {
-    for (const chunk of chunks) await file.appendFile(chunk);
-    await file.sync();
-    await file.close();
+    if (existsSync(path)) await claimName(); // Fails before the work, and not after it.
+    await writeFile(partial, chunks, { flag: 'wx', mode: 0o600, flush: true });
+    await claimName();
+    await rename(partial, path);
   } catch (error) {
-    await file.close();
-    await rm(path, { force: true });
+    await rm(partial, { force: true }).catch(() => undefined);
     throw explain(error, path);
   }
 }

@@ -4,12 +4,26 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { strFromU8, unzipSync } from 'fflate';
 import { afterAll, expect, test } from 'vitest';
+import { writeNewFile } from '../../../gateway/knowledge/writing/write-new-file.ts';
 import { writeTable } from '../../../gateway/knowledge/writing/write-table.ts';
 import { readPath } from '../reading/read-sample.ts';
 
 const folder = mkdtempSync(path.join(tmpdir(), 'sallyport-writing-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 const at = (name) => path.join(folder, name);
+
+test('a file has its name only once it is whole', async () => {
+  const seen = [];
+  function* watched() {
+    for (let row = 0; row < 3; row++) {
+      seen.push(existsSync(at('whole.txt')));
+      yield `${row}`;
+    }
+  }
+  await writeNewFile(at('whole.txt'), watched());
+  expect(seen).toEqual([false, false, false]);
+  expect(readFileSync(at('whole.txt'), 'utf8')).toBe('012');
+});
 
 const types = ['text', 'integer', 'number', 'boolean', 'date', 'datetime'];
 const columns = types.map((type) => ({ name: `A ${type}`, type }));
