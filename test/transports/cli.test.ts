@@ -1,6 +1,10 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import path from 'node:path';
+import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { cliAs, sallyport, sallyportAtTerminal, workspaceForCli } from '../support/cli.ts';
+import { createClient, httpConnection } from '../../gateway/transports/http/client.ts';
+import { CLI, cliAs, sallyport, sallyportAtTerminal, workspaceForCli } from '../support/cli.ts';
 import { ADMIN } from '../support/workspace.ts';
 
 const kb = 'Shop';
@@ -159,6 +163,29 @@ describe('call', () => {
       );
       expect(card.json.manifest.steps[0].input.path).toBe(week);
     }
+  });
+
+  test('Ctrl-C cancels an import, which --yes then does not approve', async () => {
+    const file = workspace.file('Long.csv', `Id,Name\n${'1,a\n'.repeat(500_000)}`);
+    const input = JSON.stringify({ kb, path: file });
+    const args = ['call', 'source.import', '--input', input, '--yes', '--json'];
+    const server = await workspace.serve();
+    onTestFinished(() => server.stop());
+    const client = createClient(
+      httpConnection(server.url),
+      (await httpConnection(server.url).login(ADMIN)).token,
+    );
+    const child = spawn(process.execPath, [CLI, ...args, ...workspace.signIn]);
+    const newest = async () => (await client.call('action.list', { limit: 1 })).actions[0];
+    await expect
+      .poll(newest, { interval: 10, timeout: 20_000 })
+      .toMatchObject({ operation: 'source.import', status: 'preparing' });
+    child.kill('SIGINT');
+    const [stdout, [status]] = await Promise.all([text(child.stdout), once(child, 'exit')]);
+    expect({ status, action: JSON.parse(stdout).status }).toEqual({
+      status: 1,
+      action: 'cancelled',
+    });
   });
 
   test('several commands at once take turns', async () => {
