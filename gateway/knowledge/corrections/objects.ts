@@ -28,6 +28,7 @@ import {
   typeIn,
 } from './correction.ts';
 import { type FixState, fixStates } from './conflicts.ts';
+import type { NewFix } from './fix-batch.ts';
 import { findObject, type FoundObject, storedValues } from './find-object.ts';
 
 function fixOf({ rows, match, read }: FoundObject, property: Property, value: Value): Fix {
@@ -147,19 +148,15 @@ function fixesTo(scope: Scope, type: ObjectType, property: Property, object: Row
   return states.filter(({ found }) => found?.row === row);
 }
 
-export const objectCorrections: Corrections<
-  'fix_object' | 'drop_fix' | 'merge_objects' | 'remove_duplicates'
-> = {
-  fix_object(change, at) {
-    const { type, property, summary } = locate(at, change, 'Fix');
-    const value = storedValue(change.value, property.type, property.name);
-    const fix = fixOf(findObject(at.scope, type, change.object), property, value);
-    return {
-      summary,
-      change: (draft) => (propertyIn(draft, type, property.id).steps[at.id] = { fix }),
-    };
-  },
+export function fixObject(change: ChangeOf<'fix_object'>, at: Correcting): NewFix {
+  const { type, property, summary } = locate(at, change, 'Fix');
+  const value = storedValue(change.value, property.type, property.name);
+  const object = findObject(at.scope, type, change.object);
+  const [was = null] = valuesOf(object, [property.id]);
+  return { type, property, step: at.id, fix: fixOf(object, property, value), was, summary };
+}
 
+export const objectCorrections: Corrections<'drop_fix' | 'merge_objects' | 'remove_duplicates'> = {
   drop_fix(change, at) {
     const { type, property, summary } = locate(at, change, 'Drop the fix to');
     const fixes = fixesTo(at.scope, type, property, change.object);

@@ -22,11 +22,18 @@ export class BrokenReference extends Error {}
 
 export const stepList = onceEach((steps: Property['steps']) => Object.entries(steps));
 
-/** The property's steps up to and including `after`. */
-export function stepsUpTo(property: Property, after: string | undefined) {
+export type Steps = ReturnType<typeof stepList>;
+
+const knownBeginnings = onceEach<Steps, Map<string, Steps>>(() => new Map());
+
+/** The property's steps up to and including `after`: the same list each time. */
+export function stepsUpTo(property: Property, after: string | undefined): Steps {
   const steps = stepList(property.steps);
   if (after === undefined) return steps;
-  return steps.slice(0, steps.findIndex(([id]) => id === after) + 1);
+  const known = knownBeginnings(steps);
+  const beginning = known.get(after) ?? steps.slice(0, steps.findIndex(([id]) => id === after) + 1);
+  known.set(after, beginning);
+  return beginning;
 }
 
 /** A reference to the property as it stands, which later steps do not change. */
@@ -91,6 +98,15 @@ export function lineageOf(type: ObjectType, id: string, after?: string): Lineage
   }
   known.set(`${id} ${after}`, lineage);
   return lineage;
+}
+
+/** The digest of a property's value after each of its steps. */
+export function stepDigests(type: ObjectType, { id, steps }: Property): string[] {
+  let lineage = lineageOf(type, id, ORIGIN);
+  return stepList(steps).map(([stepId, step]) => {
+    lineage = 'rule' in step ? lineageOf(type, id, stepId) : fixLineage(step.fix, lineage);
+    return lineage.digest;
+  });
 }
 
 function expressionLineage(type: ObjectType, expression: Expression, beneath?: Lineage): Lineage {

@@ -32,7 +32,7 @@ function isAboutObjects({ patches }: Edit): boolean {
 }
 
 /** Makes the edits, and leaves it to the caller to see whether the result holds together. */
-function makeAll(start: Ontology, edits: Edit[], override: boolean) {
+export function makeAll(start: Ontology, edits: Edit[], override: boolean) {
   const { ontology, set, done } = workingCopy(start);
   const made: Omit<Replay, 'ontology'> = { edits: [], conflicts: [] };
   const indexes = new Map<string, Rivals>();

@@ -3,12 +3,15 @@ import { KNOWLEDGE_LIMITS } from '../../contract/limits.ts';
 import { fromSql, importedSql, type Layout, layoutOf } from '../store/layout.ts';
 import type { Store } from '../store/store.ts';
 import { type Expression, expressionSql, ORIGIN } from './expression.ts';
-import { keptDigest, lineageOf, stepsUpTo, valuesDigest } from './lineage.ts';
-import { currentLoads, type Fix, type Match, type ObjectType, present } from './model.ts';
+import { fixTable, matchKeySql } from './fix-table.ts';
+import { keptDigest, lineageOf, type Steps, stepsUpTo, valuesDigest } from './lineage.ts';
+import { currentLoads, type Match, type ObjectType, onceEach, present } from './model.ts';
 import { allOf, anyOf, isColumn, literalSql } from './sql.ts';
 
 /** A longer value is named once in a subquery, or each step on it would double its length. */
 const REPEATABLE_CHARS = 120;
+/** Up to here, listing the fixed rows in SQL is cheaper than looking every row up. */
+const FEW_FIXES = 200;
 
 /** One use of a type's table in a statement. */
 export interface Rows {
@@ -49,21 +52,31 @@ function withValue(sql: string, use: (value: string) => string): string {
   return `(SELECT ${use('v')} FROM (SELECT ${sql} AS v))`;
 }
 
-function fixesSql(rows: Rows, beneath: string, fixes: Fix[]): string {
-  if (fixes.length === 0) return beneath;
-  const matches = fixes.map(({ match }) => match);
-  return withValue(beneath, (value) => {
-    const cases = fixes.toReversed().map((fix) => {
-      const applies = `${value} IS ${literalSql(fix.replaced)}`;
-      return `WHEN ${matchSql(rows, fix.match)} THEN iif(${applies}, ${literalSql(fix.value)}, ${value})`;
-    });
-    return `iif(${mayMatchSql(rows, matches)}, CASE ${cases.join(' ')} ELSE ${value} END, ${value})`;
-  });
-}
-
 /** The step that the fixes at the end of a list stand on. */
-export function beneathFixes(steps: ReturnType<typeof stepsUpTo>): string {
-  return steps.findLast(([, step]) => 'rule' in step)?.[0] ?? ORIGIN;
+export const beneathFixes = onceEach(
+  (steps: Steps): string => steps.findLast(([, step]) => 'rule' in step)?.[0] ?? ORIGIN,
+);
+
+const lastFixes = onceEach((steps: Steps) => {
+  const run = steps.slice(steps.findLastIndex(([, step]) => 'rule' in step) + 1);
+  return fixTable(run.flatMap(([, step]) => ('fix' in step && !step.fix.dropped ? step.fix : [])));
+});
+
+function fixesSql(rows: Rows, id: string, steps: Steps, digest: string): string {
+  const { store, type, alias } = rows;
+  const beneath = valueSql(rows, id, beneathFixes(steps));
+  const table = lastFixes(steps);
+  if (table.fixes.length === 0) return beneath;
+  store.fixTables.set(digest, table);
+  const keys = table.indexes.map(({ properties }) =>
+    matchKeySql(properties.map((each) => importedSql(type, each, alias))),
+  );
+  const args = [literalSql(digest), ...keys].join();
+  const few = table.fixes.length <= FEW_FIXES && table.fixes.map(({ match }) => match);
+  return withValue(beneath, (value) => {
+    const applies = [few ? mayMatchSql(rows, few) : 'true', `${value} IS fix_replaced(${args})`];
+    return `iif(${allOf(applies)}, fix_value(${args}), ${value})`;
+  });
 }
 
 function computedSql(rows: Rows, id: string, after: string | undefined): string {
@@ -76,11 +89,7 @@ function computedSql(rows: Rows, id: string, after: string | undefined): string 
       ? ownExpressionSql(rows, origin.formula)
       : importedSql(rows.type, id, rows.alias);
   }
-  if ('fix' in last) {
-    const run = steps.slice(steps.findLastIndex(([, step]) => 'rule' in step) + 1);
-    const fixes = run.flatMap(([, step]) => ('fix' in step && !step.fix.dropped ? step.fix : []));
-    return fixesSql(rows, valueSql(rows, id, beneathFixes(steps)), fixes);
-  }
+  if ('fix' in last) return fixesSql(rows, id, steps, lineageOf(rows.type, id, after).digest);
   // A rule's references to its own property are to whatever step now lies beneath it.
   return withValue(valueSql(rows, id, steps.at(-2)?.[0] ?? ORIGIN), (beneath) =>
     expressionSql(last.rule, (reference) =>

@@ -1,5 +1,5 @@
 import { ORIGIN } from '../ontology/expression.ts';
-import { lineageOf } from '../ontology/lineage.ts';
+import { stepDigests, stepList } from '../ontology/lineage.ts';
 import { type Match, present, type Step } from '../ontology/model.ts';
 import { anyOf, isColumn, literalSql } from '../ontology/sql.ts';
 import { mayMatchSql, type Rows, valueSql } from '../ontology/value-sql.ts';
@@ -40,11 +40,12 @@ function changedRows(rows: Rows, column: string, steps: Step[]): string[] | unde
 
 /** The indexed column beneath a property, and tests for the rows where the two may differ. */
 function indexBeneath(rows: Rows, id: string): { column: string; changed: string[] } | undefined {
-  const steps = Object.entries(present(rows.type.properties[id]).steps);
+  const property = present(rows.type.properties[id]);
+  const steps = stepList(property.steps);
   const stored = new Set(rows.layout?.slots.map(({ digest }) => digest));
   const last = isColumn(valueSql(rows, id))
     ? steps.length - 1
-    : steps.findLastIndex(([step]) => stored.has(lineageOf(rows.type, id, step).digest));
+    : stepDigests(rows.type, property).findLastIndex((digest) => stored.has(digest));
   const column = valueSql(rows, id, steps[last]?.[0] ?? ORIGIN);
   if (!startsIndex(rows, column)) return undefined;
   const changed = changedRows(

@@ -3,6 +3,7 @@ import { rmSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { GATE_LIMITS } from '../../contract/limits.ts';
 import { migrate } from '../../formats/migrate.ts';
+import { type FixTable, registerFixFunctions } from '../ontology/fix-table.ts';
 import { registerFunctions } from '../ontology/functions.ts';
 import { MIGRATIONS } from './schema.ts';
 
@@ -20,6 +21,8 @@ function connect(file: string): Database.Database {
 /** One connection to one knowledgebase, with what it has already prepared and parsed. */
 export class Store {
   readonly db: Database.Database;
+  /** The runs of fixes that this transaction's SQL names, by the digest of what each gives. */
+  readonly fixTables = new Map<string, FixTable>();
   readonly #statements = new Map<string, Database.Statement>();
   #remembered = new Map<unknown, unknown>();
   #stamp: string | undefined;
@@ -37,6 +40,7 @@ export class Store {
     else this.db.transaction(upgrade).immediate();
     this.db.pragma('analysis_limit = 1000');
     registerFunctions(this.db);
+    registerFixFunctions(this.db, this.fixTables);
   }
 
   #prepared(sql: string): Database.Statement {
@@ -132,6 +136,7 @@ export class Store {
   }
 
   #end(): void {
+    this.fixTables.clear();
     if (this.db.inTransaction) this.run('ROLLBACK');
   }
 }
