@@ -12,8 +12,6 @@ const RELEASED = {
   context: 'its context',
 };
 
-export { counted };
-
 export function inWords(code: string): string {
   return code.replace(/[._]/g, ' ');
 }

@@ -53,8 +53,8 @@ export function EventDetail({ named, users, onSession }: Props) {
   return (
     <Page>
       <Section
-        title={`Event ${seq}`}
-        description={<Exact>{describeEvent(named)}</Exact>}
+        title={<Exact>{describeEvent(named)}</Exact>}
+        description={`Event ${seq}`}
         actions={actions}
       >
         <Facts

@@ -142,7 +142,7 @@ export function LogTab({
         )}
         <span className="grow" />
         <span className="muted small">
-          {size !== undefined && formatCount(size, 'event')}
+          {size !== undefined && `${formatCount(size, 'event')} in all`}
           {!!prunedBefore && `; most before ${prunedBefore} have expired`}
         </span>
       </div>

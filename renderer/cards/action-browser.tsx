@@ -1,4 +1,4 @@
-import { ArrowDown } from 'lucide-react';
+import { ArrowDown, GitBranch } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { type Action, isPending } from '../../gateway/contract/action.ts';
 import { StatusBadge } from '../components/badge.tsx';
@@ -9,7 +9,7 @@ import { VirtualList } from '../components/virtual-list.tsx';
 import { useAction } from '../gateway/use-action.ts';
 import { formatBriefly } from '../text/format.ts';
 import { ActionCard, type CardProps } from './action-card.tsx';
-import { askerOf, titleOf } from './describe.ts';
+import { askerOf, branchOf, titleOf } from './describe.ts';
 
 /** `next` is offered once nothing more is to be done about this card. */
 function LiveCard({ action, next, onReplaced }: CardProps & { next: ReactNode }) {
@@ -24,6 +24,7 @@ function LiveCard({ action, next, onReplaced }: CardProps & { next: ReactNode })
 }
 
 function Row({ action, queue }: { action: Action; queue?: boolean }) {
+  const draftOn = action.tier < 3 && branchOf(action);
   return (
     <>
       <span className="action-title">
@@ -34,6 +35,12 @@ function Row({ action, queue }: { action: Action; queue?: boolean }) {
           {askerOf(action)}
           {action.createdAt && ` · ${formatBriefly(action.createdAt)}`}
         </span>
+        {draftOn && (
+          <span className="action-branch muted small">
+            <GitBranch role="img" aria-label="On the branch" />
+            <span className="truncate">{draftOn}</span>
+          </span>
+        )}
         {!queue && <StatusBadge status={action.status} />}
       </div>
     </>
@@ -75,7 +82,7 @@ export function ActionBrowser({ label, actions, queue, empty, onScrolledTo }: Pr
           <VirtualList
             {...{ label, onScrolledTo }}
             items={actions}
-            rowHeightPx={80}
+            rowHeightPx={84}
             selected={shown.id}
             onSelect={(chosen) => setShown(actions.find(({ id }) => id === chosen))}
             textOf={titleOf}

@@ -1,6 +1,6 @@
 import './cards.css';
 import type { ReactNode } from 'react';
-import type { Action, Manifest, Step } from '../../gateway/contract/action.ts';
+import { type Action, isPending, type Manifest, type Step } from '../../gateway/contract/action.ts';
 import { Badge, StatusBadge } from '../components/badge.tsx';
 import { Callout } from '../components/callout.tsx';
 import { JsonDetails } from '../components/details.tsx';
@@ -12,7 +12,7 @@ import { CardReview } from '../policy-check/card-review.tsx';
 import { nameOfClass } from '../text/commit-classes.ts';
 import { formatBytes, formatCount, formatDuration, formatInstant } from '../text/format.ts';
 import { CardFooter } from './card-footer.tsx';
-import { askerOf, titleOf } from './describe.ts';
+import { askerOf, branchOf, titleOf } from './describe.ts';
 import { Diff } from './diff.tsx';
 import { Outcome } from './outcome.tsx';
 
@@ -38,18 +38,39 @@ function namesOf(names: string[]): ReactNode {
   return names.length > 0 && <Exact>{names.join(', ')}</Exact>;
 }
 
+/** In one box, so that several leave the diff in view. */
+function Warnings({ lines, waiting }: { lines: string[]; waiting: boolean }) {
+  if (lines.length === 0) return null;
+  return (
+    <Callout tone={waiting ? 'waiting' : 'neutral'}>
+      <ul className="warnings">
+        {lines.map((line, index) => (
+          <li key={index}>
+            <Exact>{line}</Exact>
+          </li>
+        ))}
+      </ul>
+    </Callout>
+  );
+}
+
+/** Of a change that never ran, there is nothing to undo. */
+function Undoable({ status, manifest }: Action) {
+  if (!manifest || !(isPending(status) || status === 'executed')) return null;
+  return manifest.reversible ? (
+    <Badge>Can be undone</Badge>
+  ) : (
+    <strong className="badge badge-solid">Cannot be undone</strong>
+  );
+}
+
 function Effect({ action, manifest, onReplaced }: CardProps & { manifest: Manifest }) {
   const { diff, touches } = manifest.preview;
   const waiting = action.status === 'awaiting_approval';
   const dependants = touches.monitors.length + touches.dashboards.length;
   return (
     <>
-      {manifest.warnings.map((warning, index) => (
-        <Callout key={index} tone={waiting ? 'waiting' : 'neutral'}>
-          <Exact>{warning}</Exact>
-        </Callout>
-      ))}
-
+      <Warnings lines={manifest.warnings} waiting={waiting} />
       <ImportReview {...{ action, manifest, onReplaced }} />
       <Diff entries={diff} />
       <CardReview manifest={manifest} />
@@ -60,7 +81,7 @@ function Effect({ action, manifest, onReplaced }: CardProps & { manifest: Manife
           'Monitors affected': namesOf(touches.monitors),
           'Dashboards affected': namesOf(touches.dashboards),
           Cost: costOf(manifest.cost),
-          Kind: nameOfClass(manifest.commitClass),
+          Tier: manifest.tier === 3 ? '3, which needs a person’s approval' : manifest.tier,
           'Waits because': waiting && whyItWaits(action.rule),
           Expires: waiting && formatInstant(manifest.expiresAt),
         }}
@@ -118,11 +139,11 @@ export interface CardProps {
 export function ActionCard({ leave, ...props }: CardProps & { leave?: ReactNode }) {
   const { action } = props;
   const steps = stepsOf(action).length;
-  const branch = action.result?.branch;
+  const branch = branchOf(action);
   const origin = [
     `Asked by ${askerOf(action)}`,
     action.kb,
-    typeof branch === 'string' && `branch ${branch}`,
+    branch && `branch ${branch}`,
     action.createdAt && formatInstant(action.createdAt),
   ];
   return (
@@ -132,13 +153,9 @@ export function ActionCard({ leave, ...props }: CardProps & { leave?: ReactNode 
           <header className="card-header">
             <div className="row">
               <StatusBadge status={action.status} />
-              {action.manifest && <Badge>Tier {action.tier}</Badge>}
+              {action.manifest && <Badge>{nameOfClass(action.manifest.commitClass)}</Badge>}
               {steps > 0 && !importsOnly(action) && <Badge>{steps} steps, all or nothing</Badge>}
-              {action.manifest && (
-                <Badge>
-                  {action.manifest.reversible ? 'Can be undone' : <strong>Cannot be undone</strong>}
-                </Badge>
-              )}
+              <Undoable {...action} />
             </div>
             <h2>
               <Exact>{titleOf(action)}</Exact>

@@ -49,3 +49,7 @@ export function askerOf({ session, owner, requester }: Action): string {
 export function isReversible({ manifest, operation }: Action): boolean {
   return manifest?.reversible ?? catalog.get(operation)?.reversible ?? false;
 }
+
+export function branchOf({ result }: Action): string | undefined {
+  return typeof result?.branch === 'string' ? result.branch : undefined;
+}

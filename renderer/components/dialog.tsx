@@ -36,3 +36,13 @@ export function FormDialog({ title, wide, onClose, onSubmit, ...form }: Props & 
     </Dialog>
   );
 }
+
+/** Ends a dialog that only shows something. `children` are its other buttons. */
+export function CloseRow({ onClose, children }: Pick<Props, 'onClose' | 'children'>) {
+  return (
+    <div className="row row-end form-foot">
+      {children}
+      <Button onPress={onClose}>Close</Button>
+    </div>
+  );
+}

@@ -32,12 +32,15 @@ export function TaskForm({
       }}
     >
       {children}
-      <ErrorCallout error={task.error} />
-      <div className="row row-end">
-        {otherActions}
-        <Button type="submit" variant={variant} isPending={task.isPending}>
-          {submitLabel}
-        </Button>
+      <div className="form-foot stack">
+        {' '}
+        <ErrorCallout error={task.error} />
+        <div className="row row-end">
+          {otherActions}
+          <Button type="submit" variant={variant} isPending={task.isPending}>
+            {submitLabel}
+          </Button>
+        </div>
       </div>
     </Form>
   );

@@ -1,9 +1,8 @@
 import { useState } from 'react';
 import type { ResultOf } from '../../gateway/contract/catalog.ts';
 import type { Connector } from '../../gateway/contract/operations/connectors.ts';
-import { Button } from '../components/button.tsx';
 import { Callout } from '../components/callout.tsx';
-import { FormDialog } from '../components/dialog.tsx';
+import { ConfirmButton } from '../components/confirm-button.tsx';
 import { Exact } from '../components/exact.tsx';
 import { Facts } from '../components/facts.tsx';
 import { TaskButton } from '../components/task-button.tsx';
@@ -25,7 +24,6 @@ function factsOf(launch: Connector['launch']) {
 
 export function ConnectorPanel({ name: connector, launch, tools }: Connector) {
   const [found, setFound] = useState<ResultOf<'connector.inspect'>>();
-  const [removing, setRemoving] = useState(false);
   const offered = found?.tools ?? [];
   const definitions = new Map(
     [...offered, ...tools].map(({ definition }) => [definition.name, definition]),
@@ -39,7 +37,13 @@ export function ConnectorPanel({ name: connector, launch, tools }: Connector) {
             List its tools
           </TaskButton>
         )}
-        <Button onPress={() => setRemoving(true)}>Remove…</Button>
+        <ConfirmButton
+          verb="Remove"
+          name={connector}
+          task={() => call('connector.remove', { connector })}
+        >
+          It stops at once, and its tools leave the catalog. Its files stay where they are.
+        </ConfirmButton>
       </div>
       <Facts facts={factsOf(launch)} />
       {found?.problems.map((problem, index) => (
@@ -55,16 +59,6 @@ export function ConnectorPanel({ name: connector, launch, tools }: Connector) {
           advertised={offered.find((tool) => tool.definition.name === name)}
         />
       ))}
-      {removing && (
-        <FormDialog
-          title={`Remove ${connector}?`}
-          submitLabel="Remove"
-          onSubmit={() => call('connector.remove', { connector })}
-          onClose={() => setRemoving(false)}
-        >
-          <p>It stops at once, and its tools leave the catalog. Its files stay where they are.</p>
-        </FormDialog>
-      )}
     </div>
   );
 }

@@ -17,7 +17,7 @@ export function EffectsField({ terms, onChange }: Props) {
   return (
     <CheckboxGroup
       label="Effects"
-      description="For cards and the policy checker. Those that its other terms imply stay ticked."
+      description="For cards and the policy checker. What follows from your other choices stays ticked."
       options={options}
       value={effectsOf(terms)}
       onChange={onChange}

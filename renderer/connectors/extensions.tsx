@@ -2,7 +2,7 @@ import { useState } from 'react';
 import type { ResultOf } from '../../gateway/contract/catalog.ts';
 import { Badge } from '../components/badge.tsx';
 import { Button } from '../components/button.tsx';
-import { FormDialog } from '../components/dialog.tsx';
+import { ConfirmButton } from '../components/confirm-button.tsx';
 import { Exact } from '../components/exact.tsx';
 import { Section } from '../components/screen.tsx';
 import { Loaded } from '../components/states.tsx';
@@ -20,24 +20,11 @@ type Extension = ResultOf<'extension.list'>['extensions'][number];
 const TONES = { installed: 'good', revoked: 'neutral', damaged: 'failed' } as const;
 
 function Revoke({ name, task }: { name: string; task: () => Promise<unknown> }) {
-  const [asking, setAsking] = useState(false);
   return (
-    <>
-      <Button onPress={() => setAsking(true)}>Revoke…</Button>
-      {asking && (
-        <FormDialog
-          title={`Revoke ${name}?`}
-          submitLabel="Revoke"
-          onSubmit={task}
-          onClose={() => setAsking(false)}
-        >
-          <p>
-            Its servers, retrievers and assistants stop at once. Deny rules stay until their
-            extension is removed.
-          </p>
-        </FormDialog>
-      )}
-    </>
+    <ConfirmButton verb="Revoke" {...{ name, task }}>
+      Its servers, retrievers and assistants stop at once. Deny rules stay until their extension is
+      removed.
+    </ConfirmButton>
   );
 }
 
@@ -79,6 +66,7 @@ export function Extensions() {
             description="Signed bundles that add a tool server, a retriever, an assistant or deny rules."
             actions={<Button onPress={() => setDialog('install')}>Install…</Button>}
           >
+            {extensions.length === 0 && <p className="panel muted">None is installed.</p>}
             {extensions.map((extension) => (
               <ExtensionPanel key={extension.name} {...extension} />
             ))}
@@ -88,6 +76,7 @@ export function Extensions() {
             description="Only their bundles can be installed."
             actions={<Button onPress={() => setDialog('trust')}>Trust a publisher…</Button>}
           >
+            {publishers.length === 0 && <p className="panel muted">None is trusted yet.</p>}
             {publishers.map(({ name, fingerprint }) => (
               <div key={name} className="panel row">
                 <div className="grow wrap">

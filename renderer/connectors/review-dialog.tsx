@@ -10,6 +10,7 @@ import { Facts } from '../components/facts.tsx';
 import { propose } from '../gateway/propose.ts';
 import { EffectsField } from './effects-field.tsx';
 import { OutputFields, TierField, WriteFields } from './terms-fields.tsx';
+import { ToolArguments } from './tool-arguments.tsx';
 
 interface Props {
   connector: string;
@@ -35,11 +36,7 @@ export function ReviewDialog({ connector, tool, earlier, onClose }: Props) {
       <Facts
         facts={{
           Description: <Exact>{definition.description}</Exact>,
-          'Input schema': (
-            <code className="wrap">
-              <Exact>{JSON.stringify(definition.inputSchema)}</Exact>
-            </code>
-          ),
+          Takes: <ToolArguments schema={definition.inputSchema} />,
           'The server claims': hints.length > 0 && hints.join(', '),
         }}
       />

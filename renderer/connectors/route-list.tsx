@@ -1,9 +1,9 @@
 import { ArrowUp, Pencil, Plus, Trash2 } from 'lucide-react';
 import type { Route } from '../../gateway/contract/operations/connectors.ts';
 import { describeRoute } from '../../gateway/formats/describe-route.ts';
-import { Badge } from '../components/badge.tsx';
 import { Button, IconButton } from '../components/button.tsx';
 import { Exact } from '../components/exact.tsx';
+import { TierBadge } from './tier-badge.tsx';
 
 interface Props {
   routes: Route[];
@@ -21,7 +21,7 @@ export function RouteList({ routes, onChange, onEdit }: Props) {
           <span className="grow wrap muted">
             <Exact>{describeRoute(route)}</Exact>
           </span>
-          <Badge>Tier {route.tier}</Badge>
+          <TierBadge tier={route.tier} />
           <IconButton
             icon={ArrowUp}
             label={`Move ${route.name} up`}

@@ -8,11 +8,12 @@ import type {
 import { effectsInWords } from '../../gateway/formats/tool-operations.ts';
 import { Badge } from '../components/badge.tsx';
 import { Button } from '../components/button.tsx';
-import { FormDialog } from '../components/dialog.tsx';
+import { ConfirmButton } from '../components/confirm-button.tsx';
 import { Exact } from '../components/exact.tsx';
 import { Table } from '../components/table.tsx';
 import { call } from '../gateway/call.ts';
 import { ReviewDialog } from './review-dialog.tsx';
+import { TierBadge } from './tier-badge.tsx';
 
 interface Props {
   connector: string;
@@ -24,7 +25,7 @@ interface Props {
 function Standing({ reviewed }: Pick<Props, 'reviewed'>) {
   if (!reviewed) return <Badge>Not reviewed</Badge>;
   if (reviewed.suspended) return <Badge tone="waiting">Suspended</Badge>;
-  return <Badge tone="good">Tier {reviewed.terms.tier}</Badge>;
+  return <TierBadge tier={reviewed.terms.tier} />;
 }
 
 function Terms(terms: ToolTerms) {
@@ -39,16 +40,24 @@ function Terms(terms: ToolTerms) {
 
 export function ToolRow({ connector, definition, reviewed, advertised }: Props) {
   const [reviewing, setReviewing] = useState(false);
-  const [withdrawing, setWithdrawing] = useState(false);
   const tool = definition.name;
   return (
-    <div className="stack-tight" role="group" aria-label={tool}>
+    <div className="stack-tight divided" role="group" aria-label={tool}>
       <div className="row">
-        <code>{tool}</code>
+        <h3>{tool}</h3>
         <Standing reviewed={reviewed} />
         <span className="grow" />
         {advertised && <Button onPress={() => setReviewing(true)}>Review…</Button>}
-        {reviewed && <Button onPress={() => setWithdrawing(true)}>Withdraw…</Button>}
+        {reviewed && (
+          <ConfirmButton
+            verb="Withdraw"
+            name={tool}
+            task={() => call('connector.withdraw', { connector, tool })}
+          >
+            It leaves the catalog at once. A server’s tool comes back with a new review, but a route
+            only if its service is removed and added again.
+          </ConfirmButton>
+        )}
       </div>
       <p className="muted wrap">
         <Exact>{definition.description}</Exact>
@@ -64,19 +73,6 @@ export function ToolRow({ connector, definition, reviewed, advertised }: Props) 
             { header: 'As found', cell: ({ after }) => <Exact>{after ?? 'Not offered'}</Exact> },
           ]}
         />
-      )}
-      {withdrawing && (
-        <FormDialog
-          title={`Withdraw ${tool}?`}
-          submitLabel="Withdraw"
-          onSubmit={() => call('connector.withdraw', { connector, tool })}
-          onClose={() => setWithdrawing(false)}
-        >
-          <p>
-            It leaves the catalog at once. A server’s tool comes back with a new review, but a route
-            only if its service is removed and added again.
-          </p>
-        </FormDialog>
       )}
       {reviewing && advertised && (
         <ReviewDialog

@@ -47,14 +47,14 @@ export function DoctorSection() {
       description="Tests the installed files, the sandbox, the network guard, the log, recovery from a crash, the gate and the model, and signs what it finds. It changes none of your data."
     >
       <PathField
-        label="Publisher's public key"
+        label="Publisher's public key, to check the installed files"
         kind="file"
         isRequired={false}
         value={publisherKey}
         onChange={setPublisherKey}
       />
       <Details summary="What this site accepts">
-        <div className="row">
+        <div className="columns">
           {LIMITS.map(({ name, ...field }) => (
             <NumberField
               key={name}

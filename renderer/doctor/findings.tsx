@@ -4,6 +4,7 @@ import { Badge } from '../components/badge.tsx';
 import { Exact } from '../components/exact.tsx';
 import { Facts } from '../components/facts.tsx';
 import { Table } from '../components/table.tsx';
+import { formatInstant } from '../text/format.ts';
 
 const TONES = { passed: 'good', failed: 'failed', not_run: undefined } as const;
 export const OUTCOME_TONES = { passed: 'good', failed: 'failed', incomplete: undefined } as const;
@@ -33,7 +34,12 @@ export function Findings({ acceptance }: { acceptance: Acceptance }) {
           },
         ]}
       />
-      <Facts facts={Object.fromEntries(facts)} />
+      <Facts
+        facts={{
+          ...Object.fromEntries(facts),
+          Tested: <Exact>{`${formatInstant(acceptance.at)}, by ${acceptance.by}`}</Exact>,
+        }}
+      />
     </div>
   );
 }

@@ -1,9 +1,10 @@
 import { useState } from 'react';
+import { catalog } from '../../gateway/contract/catalog.ts';
 import { operationsOf } from '../../gateway/contract/modes.ts';
 import type { Assistant } from '../../gateway/contract/operations/drawer.ts';
 import { Badge } from '../components/badge.tsx';
 import { Button } from '../components/button.tsx';
-import { Dialog, FormDialog } from '../components/dialog.tsx';
+import { CloseRow, Dialog, FormDialog } from '../components/dialog.tsx';
 import { Exact } from '../components/exact.tsx';
 import { CheckboxGroup, Select, TextField } from '../components/fields.tsx';
 import { Loaded } from '../components/states.tsx';
@@ -21,6 +22,7 @@ function Editor({ kb, initial, onClose }: { kb: string; initial: Assistant; onCl
   const offered = operationsOf(draft.mode, outside);
   return (
     <FormDialog
+      wide
       title="Draft an assistant"
       submitLabel="Save the draft"
       onSubmit={() => propose('assistant.save', { kb, ...draft })}
@@ -42,7 +44,7 @@ function Editor({ kb, initial, onClose }: { kb: string; initial: Assistant; onCl
       />
       <CheckboxGroup
         label="Tools"
-        options={offered.map((id) => ({ id, label: id }))}
+        options={offered.map((id) => ({ id, label: id, description: catalog.get(id)?.summary }))}
         value={draft.operations ?? offered}
         onChange={(operations) => change({ operations })}
       />
@@ -105,12 +107,9 @@ export function AssistantsDialog({ kb, onClose }: { kb: string; onClose: () => v
           ...fromExtensions.map(brought),
         ]}
       </Loaded>
-      <div className="row row-end">
+      <CloseRow onClose={onClose}>
         <Button onPress={() => setEditing(BLANK)}>New assistant…</Button>
-        <Button variant="primary" onPress={onClose}>
-          Close
-        </Button>
-      </div>
+      </CloseRow>
       {editing && <Editor kb={kb} initial={editing} onClose={() => setEditing(undefined)} />}
     </Dialog>
   );

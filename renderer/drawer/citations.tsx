@@ -3,7 +3,7 @@ import type { InputOf } from '../../gateway/contract/catalog.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../gateway/contract/json.ts';
 import type { CitedPassage } from '../../gateway/contract/knowledge/documents.ts';
 import { Button } from '../components/button.tsx';
-import { Dialog } from '../components/dialog.tsx';
+import { CloseRow, Dialog } from '../components/dialog.tsx';
 import { Exact } from '../components/exact.tsx';
 import { Masked, MaskedValues } from '../components/masked.tsx';
 import { Loaded } from '../components/states.tsx';
@@ -22,7 +22,8 @@ function Rows({ kb, label, rows }: { kb: string; label: string; rows: JsonObject
       <Masked kb={kb}>{typeof value === 'object' ? '' : String(value)}</Masked>
     ),
   }));
-  return rows.length > 0 && <Table {...{ label, columns, rows }} />;
+  if (rows.length === 0) return <p className="muted small">No rows.</p>;
+  return <Table {...{ label, columns, rows }} />;
 }
 
 /** As the person, so with no clamp, mask or redaction, and past any limit that the model set. */
@@ -39,23 +40,24 @@ function Rerun({ query, onClose }: { query: Query; onClose: () => void }) {
       <Loaded query={page}>
         {({ rows }) => <Rows kb={query.kb} label="What you may see" rows={rows} />}
       </Loaded>
-      <div className="row">
+      <CloseRow onClose={onClose}>
         <span className="muted grow">
           {page.data && `${formatCount(total, 'row')}, as they are now`}
         </span>
-        <Button isDisabled={offset === 0} onPress={() => setOffset(offset - PAGE_ROWS)}>
-          Previous
-        </Button>
-        <Button
-          isDisabled={offset + PAGE_ROWS >= total}
-          onPress={() => setOffset(offset + PAGE_ROWS)}
-        >
-          Next
-        </Button>
-        <Button variant="primary" onPress={onClose}>
-          Close
-        </Button>
-      </div>
+        {total > PAGE_ROWS && (
+          <>
+            <Button isDisabled={offset === 0} onPress={() => setOffset(offset - PAGE_ROWS)}>
+              Previous
+            </Button>
+            <Button
+              isDisabled={offset + PAGE_ROWS >= total}
+              onPress={() => setOffset(offset + PAGE_ROWS)}
+            >
+              Next
+            </Button>
+          </>
+        )}
+      </CloseRow>
     </Dialog>
   );
 }

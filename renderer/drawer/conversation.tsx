@@ -8,8 +8,10 @@ import { Empty } from '../components/states.tsx';
 import { showFailure } from '../components/toasts.tsx';
 import { useSupplied } from '../gateway/use-supplied.ts';
 import { useTask } from '../gateway/use-task.ts';
+import { useChosen } from '../knowledge/place.ts';
 import { exportRegister } from '../sessions/export-register.ts';
 import { formatInstant } from '../text/format.ts';
+import { CreditMeter } from './credit-meter.tsx';
 import { DrawerHeader } from './drawer-header.tsx';
 import type { Tools } from './tools-select.tsx';
 import { Transcript } from './transcript.tsx';
@@ -45,6 +47,7 @@ export function Conversation({ kb, shown }: { kb: string; shown: boolean }) {
     switchTo,
   } = useConversation(kb);
   const [tools, setTools] = useState<Tools>({ mode: 'model' });
+  const branch = useChosen((chosen) => chosen.branch);
   const [draft, setDraft] = useState('');
   const input = useRef<HTMLTextAreaElement>(null);
   const sending = useTask(async (text: string) => {
@@ -106,6 +109,11 @@ export function Conversation({ kb, shown }: { kb: string; shown: boolean }) {
             from <Exact>{session.taintedBy.join(', ')}</Exact>. Its drafts now need approval too.
           </Callout>
         )}
+        {branch !== undefined && (
+          <Callout title="The agent works on main.">
+            For your branch, say “on branch {branch}”.
+          </Callout>
+        )}
         <ErrorCallout error={sending.error ?? error} />
         <div className="composer">
           <textarea
@@ -134,6 +142,7 @@ export function Conversation({ kb, shown }: { kb: string; shown: boolean }) {
           )}
         </div>
         <TurnOptions {...{ kb, tools, context }} onTools={setTools} onContext={setContext} />
+        {session && <CreditMeter session={session.id} />}
       </footer>
     </>
   );

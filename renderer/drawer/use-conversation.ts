@@ -36,6 +36,8 @@ export function useConversation(kb: string) {
   useWindowEvents((notice) => {
     if (notice.type !== 'drawer' || notice.session !== sessionId) return;
     const { event } = notice;
+    if (event.type === 'turn_ended')
+      void queryClient.invalidateQueries({ queryKey: ['usage.get'] });
     if (event.type === 'status') setActivity(({ text }) => ({ text, status: event.status }));
     else if (event.type === 'text')
       setActivity(({ text }) => ({ ...THINKING, text: text + event.text }));

@@ -18,7 +18,9 @@ export function KeepCode({ code, onKept, children }: Props) {
   }, []);
   return (
     <TaskForm submitLabel="Continue" onSubmit={onKept}>
-      <Copyable label="Recovery code">{code}</Copyable>
+      <Copyable byHand label="Recovery code">
+        {code}
+      </Copyable>
       <p className="field-description">
         It is shown only now. Whoever holds it can reset any passphrase, so keep it away from this
         machine.

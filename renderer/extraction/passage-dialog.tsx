@@ -1,8 +1,7 @@
 import type { TypeShape } from '../../gateway/contract/knowledge/ontology.ts';
 import type { Row } from '../../gateway/contract/knowledge/query.ts';
-import { Button } from '../components/button.tsx';
 import { Callout } from '../components/callout.tsx';
-import { Dialog } from '../components/dialog.tsx';
+import { CloseRow, Dialog } from '../components/dialog.tsx';
 import { Exact } from '../components/exact.tsx';
 import { Facts } from '../components/facts.tsx';
 import { Loaded } from '../components/states.tsx';
@@ -103,9 +102,7 @@ export function PassageDialog({ kb, extracted, row, onClose }: Props) {
           );
         }}
       </Loaded>
-      <div className="row row-end">
-        <Button onPress={onClose}>Close</Button>
-      </div>
+      <CloseRow onClose={onClose} />
     </Dialog>
   );
 }

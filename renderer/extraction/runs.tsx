@@ -45,7 +45,7 @@ export function UnderWay({ kb }: { kb: string }) {
               <Exact>{titleOf(action)}</Exact>
             </p>
             <StatusBadge status={action.status} />
-            <Button onPress={() => void openCard(action)}>Open the card</Button>
+            <Button onPress={() => void openCard(action)}>Show the card</Button>
           </div>
           {isRunning(action) && <Working id={action.id} label="Reading passages" />}
         </div>

@@ -4,7 +4,7 @@ import type { ResultOf } from '../../gateway/contract/catalog.ts';
 import { SallyportError } from '../../gateway/contract/errors.ts';
 import { OPERATORS } from '../../gateway/contract/roles.ts';
 import { Button } from '../components/button.tsx';
-import { FormDialog } from '../components/dialog.tsx';
+import { ConfirmButton } from '../components/confirm-button.tsx';
 import { Menu } from '../components/menu.tsx';
 import { NameDialog } from '../components/name-dialog.tsx';
 import { TaskButton } from '../components/task-button.tsx';
@@ -13,9 +13,19 @@ import { propose } from '../gateway/propose.ts';
 import { refresh } from '../gateway/query-client.ts';
 import { useHolds } from '../gateway/use-holds.ts';
 import { formatCount } from '../text/format.ts';
-import { type Place, useChosen } from './place.ts';
+import { type KnowledgeTab, type Place, useChosen } from './place.ts';
 
 type Branch = ResultOf<'branch.list'>['branches'][number];
+
+/** A branch holds tables alone, so these tabs must not pass for part of it. */
+const WHAT_IS_MAIN: Partial<Record<KnowledgeTab, string>> = {
+  search: 'Documents belong to main.',
+  sources: 'Sources belong to main: a change here is live.',
+  versions: 'These are the versions of main.',
+  monitors: 'Monitors are edited on main.',
+  dashboards: 'Dashboards are edited on main.',
+  workflows: 'Workflows are edited on main.',
+};
 
 function switchTo(branch: string | undefined) {
   useChosen.setState({ branch });
@@ -73,20 +83,25 @@ async function promote(input: Required<Place>) {
 }
 
 export function BranchBar({ kb, name, branch }: { kb: string; name: string; branch?: Branch }) {
-  const [discarding, setDiscarding] = useState(false);
   const operator = useHolds(OPERATORS);
+  const tab = useChosen((chosen) => chosen.tab);
   const input = { kb, branch: name };
   const changes = formatCount(branch?.changes ?? 0, 'change');
   return (
     <div className="branch-bar row" role="status">
       <GitBranch aria-hidden />
       <p className="grow wrap">
-        You are on the branch <strong>{name}</strong>, with {changes}. Nothing here is live.{' '}
-        {branch?.warning}
+        You are on the branch <strong>{name}</strong>, with{' '}
+        <Button variant="link" onPress={() => useChosen.setState({ tab: 'changes' })}>
+          {changes}
+        </Button>
+        . {WHAT_IS_MAIN[tab] ?? 'Nothing here is live.'} {branch?.warning}
       </p>
       {operator && (
         <div className="row">
-          <Button onPress={() => setDiscarding(true)}>Discard…</Button>
+          <ConfirmButton verb="Discard" name={name} task={() => propose('branch.discard', input)}>
+            The branch closes and its {changes} will be dropped. You can undo this from History.
+          </ConfirmButton>
           <TaskButton
             variant="primary"
             icon={GitMerge}
@@ -96,18 +111,6 @@ export function BranchBar({ kb, name, branch }: { kb: string; name: string; bran
             Promote…
           </TaskButton>
         </div>
-      )}
-      {discarding && (
-        <FormDialog
-          title={`Discard ${name}?`}
-          submitLabel="Discard"
-          onSubmit={() => propose('branch.discard', input)}
-          onClose={() => setDiscarding(false)}
-        >
-          <p>
-            The branch closes and its {changes} will be dropped. You can undo this from History.
-          </p>
-        </FormDialog>
       )}
     </div>
   );

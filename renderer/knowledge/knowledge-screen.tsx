@@ -116,7 +116,7 @@ function Knowledgebase({ kb, names }: { kb: string; names: string[] }) {
       <BranchSwitcher place={place} names={branches.map(({ name }) => name)} />
       {operator && (
         <Menu entries={[...IMPORTS, ...sharingEntries(kb)]}>
-          <Button icon={Download}>Import</Button>
+          <Button icon={Download}>{branch === undefined ? 'Import' : 'Import to main'}</Button>
         </Menu>
       )}
     </>

@@ -4,6 +4,7 @@ import type { ColumnLabels, Source } from '../../gateway/contract/knowledge/sour
 import { Button } from '../components/button.tsx';
 import { Dialog } from '../components/dialog.tsx';
 import { Exact } from '../components/exact.tsx';
+import { Facts } from '../components/facts.tsx';
 import { Checkbox, Select } from '../components/fields.tsx';
 import { LinesField } from '../components/lines-field.tsx';
 import { Loaded } from '../components/states.tsx';
@@ -22,6 +23,13 @@ interface Props {
   source: Source;
   onClose: () => void;
 }
+
+const MEANINGS = {
+  Masked: 'An agent gets a reference in place of the value, and cannot filter or sort by it.',
+  'Special category': 'Such as health or religion. It never reaches an agent.',
+  'Free text': 'It may hold instructions, so an agent that reads it needs approval even to draft.',
+  Trusted: 'You vouch for its free text, and an agent that reads it carries on as before.',
+};
 
 function LabelsForm({ kb, source, labels, onClose }: Props & { labels: Labels }) {
   const [before] = useState(labels);
@@ -100,6 +108,11 @@ function LabelsForm({ kb, source, labels, onClose }: Props & { labels: Labels })
         />
       )}
       {more}
+      {source.kind !== 'document' && (
+        <div className="small">
+          <Facts facts={MEANINGS} />
+        </div>
+      )}
     </TaskForm>
   );
 }

@@ -39,18 +39,20 @@ function Suggestions({ place, found }: { place: Place; found: Found }) {
     return <p className="muted">No further keys or links were found in the data.</p>;
   return (
     <>
-      {all.map(({ label, description }) => (
-        <Checkbox
-          key={label}
-          {...{ label, description }}
-          isDisabled={!operator}
-          isSelected={!declined.includes(label)}
-          onChange={(on) =>
-            setDeclined(on ? declined.filter((other) => other !== label) : [...declined, label])
-          }
-        />
-      ))}
-      <div className="row suggestions-foot">
+      <div className="suggestions">
+        {all.map(({ label, description }) => (
+          <Checkbox
+            key={label}
+            {...{ label, description }}
+            isDisabled={!operator}
+            isSelected={!declined.includes(label)}
+            onChange={(on) =>
+              setDeclined(on ? declined.filter((other) => other !== label) : [...declined, label])
+            }
+          />
+        ))}
+      </div>
+      <div className="row form-foot">
         <TaskButton
           variant="primary"
           isDisabled={!operator || changes.length === 0}

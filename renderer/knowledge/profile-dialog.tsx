@@ -1,7 +1,6 @@
 import type { ResultOf } from '../../gateway/contract/catalog.ts';
 import type { TypeShape } from '../../gateway/contract/knowledge/ontology.ts';
-import { Button } from '../components/button.tsx';
-import { Dialog } from '../components/dialog.tsx';
+import { CloseRow, Dialog } from '../components/dialog.tsx';
 import { Exact } from '../components/exact.tsx';
 import { Facts } from '../components/facts.tsx';
 import { Loaded } from '../components/states.tsx';
@@ -51,9 +50,7 @@ export function ProfileDialog({ place, type, column, onClose }: Props) {
           </>
         )}
       </Loaded>
-      <div className="row row-end">
-        <Button onPress={onClose}>Close</Button>
-      </div>
+      <CloseRow onClose={onClose} />
     </Dialog>
   );
 }

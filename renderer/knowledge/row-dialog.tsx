@@ -1,6 +1,5 @@
 import type { Row } from '../../gateway/contract/knowledge/query.ts';
-import { Button } from '../components/button.tsx';
-import { Dialog } from '../components/dialog.tsx';
+import { CloseRow, Dialog } from '../components/dialog.tsx';
 import { Exact } from '../components/exact.tsx';
 import { CellText } from './cell-text.tsx';
 
@@ -27,9 +26,7 @@ export function RowDialog({ title, columns, row, onClose }: Props) {
           </div>
         ))}
       </dl>
-      <div className="row row-end">
-        <Button onPress={onClose}>Close</Button>
-      </div>
+      <CloseRow onClose={onClose} />
     </Dialog>
   );
 }

@@ -4,9 +4,9 @@ import type { CitedPassage } from '../../gateway/contract/knowledge/documents.ts
 import { Button } from '../components/button.tsx';
 import { Exact } from '../components/exact.tsx';
 import { TextField } from '../components/fields.tsx';
+import { ListAndDetail } from '../components/list-and-detail.tsx';
 import { Page, Section } from '../components/screen.tsx';
 import { Empty, Loaded } from '../components/states.tsx';
-import { VirtualList } from '../components/virtual-list.tsx';
 import { RetrieverNotes } from '../connectors/retriever-notes.tsx';
 import { useOperation } from '../gateway/use-operation.ts';
 
@@ -51,20 +51,22 @@ function Reader({ kb, hit }: { kb: string; hit: CitedPassage }) {
                 </div>
               );
             })}
-            <div className="row">
-              <Button
-                isDisabled={passage - AROUND <= 1}
-                onPress={() => setPassage(Math.max(1, passage - step))}
-              >
-                Earlier
-              </Button>
-              <Button
-                isDisabled={passage + AROUND >= lastPassage}
-                onPress={() => setPassage(Math.min(lastPassage, passage + step))}
-              >
-                Later
-              </Button>
-            </div>
+            {passages.length < lastPassage && (
+              <div className="row">
+                <Button
+                  isDisabled={passage - AROUND <= 1}
+                  onPress={() => setPassage(Math.max(1, passage - step))}
+                >
+                  Earlier
+                </Button>
+                <Button
+                  isDisabled={passage + AROUND >= lastPassage}
+                  onPress={() => setPassage(Math.min(lastPassage, passage + step))}
+                >
+                  Later
+                </Button>
+              </div>
+            )}
           </Section>
         </Page>
       )}
@@ -73,37 +75,27 @@ function Reader({ kb, hit }: { kb: string; hit: CitedPassage }) {
 }
 
 function Hits({ kb, hits }: { kb: string; hits: CitedPassage[] }) {
-  const [chosen, setChosen] = useState<string>();
   const items = hits.map((hit) => ({ ...hit, id: `${hit.sourceId} ${hit.passage}` }));
-  const shown = items.find(({ id }) => id === chosen) ?? items[0];
-  if (!shown) return <Empty icon={SearchIcon} title="No passage matches" />;
   return (
-    <div className="split">
-      <div>
-        <VirtualList
-          label="Passages"
-          {...{ items }}
-          rowHeightPx={60}
-          selected={shown.id}
-          onSelect={setChosen}
-          textOf={placeOf}
-        >
-          {({ source, text }) => (
-            <>
-              <strong className="truncate">
-                <Exact>{source}</Exact>
-              </strong>
-              <span className="muted small truncate">
-                <Exact>{text.slice(0, 120)}</Exact>
-              </span>
-            </>
-          )}
-        </VirtualList>
-      </div>
-      <div>
-        <Reader key={shown.id} kb={kb} hit={shown} />
-      </div>
-    </div>
+    <ListAndDetail
+      label="Passages"
+      {...{ items }}
+      rowHeightPx={60}
+      empty={<Empty icon={SearchIcon} title="No passage matches" />}
+      detail={(hit) => <Reader {...{ kb, hit }} />}
+      textOf={placeOf}
+    >
+      {({ source, text }) => (
+        <>
+          <strong className="truncate">
+            <Exact>{source}</Exact>
+          </strong>
+          <span className="muted small truncate">
+            <Exact>{text.slice(0, 120)}</Exact>
+          </span>
+        </>
+      )}
+    </ListAndDetail>
   );
 }
 

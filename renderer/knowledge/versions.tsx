@@ -36,10 +36,10 @@ const COLUMNS: Column<Version>[] = [
     cell: ({ action, version }) => (
       <TaskButton
         variant="quiet"
-        aria-label={`Card of version ${version}`}
+        aria-label={`Show the card of version ${version}`}
         task={() => request('action', { id: action }).then(openCard)}
       >
-        Card
+        Show the card
       </TaskButton>
     ),
   },

@@ -15,7 +15,7 @@ export function AddModelDialog({ onClose }: { onClose: () => void }) {
       <PathField label="GGUF file" kind="file" value={path} onChange={setPath} />
       <NumberField
         label="Context, in tokens"
-        description="The most to use of the model’s own. A longer one takes more memory."
+        description="How much the model reads at once, up to its own limit. More takes more memory."
         isRequired
         minValue={DRAWER_LIMITS.leastContextTokens}
         step={1}
@@ -24,6 +24,7 @@ export function AddModelDialog({ onClose }: { onClose: () => void }) {
       />
       <NumberField
         label="Credit multiplier"
+        description="A turn costs half a credit, times this."
         isRequired
         minValue={0}
         value={creditMultiplier}

@@ -5,7 +5,7 @@ import { runsOn } from '../../gateway/formats/describe-model.ts';
 import { Badge } from '../components/badge.tsx';
 import { Button } from '../components/button.tsx';
 import { Callout } from '../components/callout.tsx';
-import { FormDialog } from '../components/dialog.tsx';
+import { ConfirmButton } from '../components/confirm-button.tsx';
 import { Exact } from '../components/exact.tsx';
 import { Facts } from '../components/facts.tsx';
 import { Screen, Section } from '../components/screen.tsx';
@@ -27,7 +27,9 @@ function AgentSwitch({ on }: { on: boolean }) {
     <div className="panel row">
       <div className="grow">
         <h2>The agent is {on ? 'on' : 'off'}</h2>
-        <p className="muted">It can read and draft. Every live change waits for a person.</p>
+        <p className="muted">
+          {on ? 'It' : 'Once on, it'} can read and draft. Every live change waits for a person.
+        </p>
       </div>
       {on ? (
         <TaskButton task={() => call('agent.disable', {})}>Switch it off</TaskButton>
@@ -41,7 +43,6 @@ function AgentSwitch({ on }: { on: boolean }) {
 }
 
 function ModelPanel({ model }: { model: Model }) {
-  const [revoking, setRevoking] = useState(false);
   const named = { model: model.name };
   return (
     <div className="panel stack">
@@ -54,7 +55,9 @@ function ModelPanel({ model }: { model: Model }) {
         {!model.default && (
           <TaskButton task={() => propose('model.set_default', named)}>Make default…</TaskButton>
         )}
-        <Button onPress={() => setRevoking(true)}>Revoke…</Button>
+        <ConfirmButton verb="Revoke" name={model.name} task={() => call('model.revoke', named)}>
+          Sessions that use it close at once. The file stays where it is.
+        </ConfirmButton>
       </div>
       <Facts
         facts={{
@@ -68,16 +71,6 @@ function ModelPanel({ model }: { model: Model }) {
           'SHA-256': <code>{model.sha256}</code>,
         }}
       />
-      {revoking && (
-        <FormDialog
-          title={`Revoke ${model.name}?`}
-          submitLabel="Revoke"
-          onSubmit={() => call('model.revoke', named)}
-          onClose={() => setRevoking(false)}
-        >
-          <p>Sessions that use it close at once. The file stays where it is.</p>
-        </FormDialog>
-      )}
     </div>
   );
 }

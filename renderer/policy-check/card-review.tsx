@@ -79,7 +79,7 @@ export function CardReview({ manifest }: { manifest: Manifest }) {
     <>
       <section className="stack-tight">
         <h3>Policy check</h3>
-        <Report report={review.check} />
+        <Report brief report={review.check} />
       </section>
       {review.newlyPossible && <NewlyPossible {...review.newlyPossible} />}
       {review.history && <RecentCalls history={review.history} />}

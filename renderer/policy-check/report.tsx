@@ -33,7 +33,8 @@ function Remarks({ title, lines }: { title: string; lines: string[] }) {
   );
 }
 
-export function Report({ report }: { report: CheckReport }) {
+/** With `brief`, an invariant that holds takes one line. */
+export function Report({ report, brief }: { report: CheckReport; brief?: boolean }) {
   const brokenFirst = report.invariants.toSorted((a, b) => Number(!a.trace) - Number(!b.trace));
   return (
     <div className="stack">
@@ -46,7 +47,9 @@ export function Report({ report }: { report: CheckReport }) {
               </strong>
               <Badge tone={TONES[finding.result]}>{RESULT_NAMES[finding.result]}</Badge>
             </div>
-            <p className="muted">{describeFinding(finding)}</p>
+            {!(brief && finding.result === 'holds') && (
+              <p className="muted">{describeFinding(finding)}</p>
+            )}
             {finding.trace && <Trace trace={finding.trace} />}
           </li>
         ))}

@@ -4,7 +4,7 @@ import { ADMINS } from '../../gateway/contract/roles.ts';
 import { Button } from '../components/button.tsx';
 import { Callout } from '../components/callout.tsx';
 import { Copyable } from '../components/copyable.tsx';
-import { Dialog } from '../components/dialog.tsx';
+import { CloseRow, Dialog } from '../components/dialog.tsx';
 import { NumberField } from '../components/fields.tsx';
 import { Loaded } from '../components/states.tsx';
 import { TaskButton } from '../components/task-button.tsx';
@@ -68,9 +68,7 @@ function ListenerDialog({ onClose }: { onClose: () => void }) {
             {isAdmin && !isLocked ? (
               <PortForm current={port} onClose={onClose} />
             ) : (
-              <div className="row row-end">
-                <Button onPress={onClose}>Close</Button>
-              </div>
+              <CloseRow onClose={onClose} />
             )}
           </>
         )}

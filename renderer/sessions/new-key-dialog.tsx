@@ -43,14 +43,14 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }) {
 
   if (made) {
     return (
-      <Dialog title="Copy the key now" onClose={onClose}>
+      <Dialog wide title="Copy the key now" onClose={onClose}>
         <Copyable label="Key">{made.key}</Copyable>
         <p className="muted">
           It is not shown again. It works until {formatInstant(made.expiresAt)}, or until you close
           its session.
         </p>
         <McpConfiguration sessionKey={made.key} />
-        <div className="row row-end">
+        <div className="row row-end form-foot">
           <Button variant="primary" onPress={onClose}>
             Done
           </Button>

@@ -2,9 +2,9 @@ import { KeyRound, Plus } from 'lucide-react';
 import { useState } from 'react';
 import { Badge } from '../components/badge.tsx';
 import { Button } from '../components/button.tsx';
+import { ListAndDetail } from '../components/list-and-detail.tsx';
 import { Screen } from '../components/screen.tsx';
 import { Empty, Loaded } from '../components/states.tsx';
-import { VirtualList } from '../components/virtual-list.tsx';
 import { call } from '../gateway/call.ts';
 import { usePages } from '../gateway/use-pages.ts';
 import { formatBriefly } from '../text/format.ts';
@@ -20,47 +20,34 @@ function Sessions({
   sessions: Session[];
   onScrolledTo?: (index: number) => void;
 }) {
-  const [chosen, setChosen] = useState<string>();
-  const shown = sessions.find(({ id }) => id === chosen) ?? sessions[0];
-  if (!shown) {
-    return (
-      <Empty icon={KeyRound} title="No sessions yet">
-        Each conversation with the agent, and each key, is a session with a register of all that it
-        saw and did.
-      </Empty>
-    );
-  }
-  // Pinned, so that a new session cannot take its place under a click.
-  if (chosen === undefined) setChosen(shown.id);
+  const empty = (
+    <Empty icon={KeyRound} title="No sessions yet">
+      Each conversation with the agent, and each key, is a session with a register of all that it
+      saw and did.
+    </Empty>
+  );
   return (
-    <div className="split">
-      <div>
-        <VirtualList
-          label="Sessions"
-          items={sessions}
-          rowHeightPx={60}
-          selected={shown.id}
-          onSelect={setChosen}
-          onScrolledTo={onScrolledTo}
-          textOf={nameOf}
-        >
-          {(session) => (
-            <>
-              <div className="row">
-                <strong className="truncate grow">{nameOf(session)}</strong>
-                {isLive(session) && <Badge tone="good">Open</Badge>}
-              </div>
-              <span className="muted small truncate">
-                {session.owner} · {formatBriefly(session.openedAt)}
-              </span>
-            </>
-          )}
-        </VirtualList>
-      </div>
-      <div>
-        <SessionDetail key={shown.id} session={shown} />
-      </div>
-    </div>
+    <ListAndDetail
+      label="Sessions"
+      items={sessions}
+      rowHeightPx={60}
+      empty={empty}
+      detail={(session) => <SessionDetail session={session} />}
+      onScrolledTo={onScrolledTo}
+      textOf={nameOf}
+    >
+      {(session) => (
+        <>
+          <div className="row">
+            <strong className="truncate grow">{nameOf(session)}</strong>
+            {isLive(session) && <Badge tone="good">Open</Badge>}
+          </div>
+          <span className="muted small truncate">
+            {session.owner} · {formatBriefly(session.openedAt)}
+          </span>
+        </>
+      )}
+    </ListAndDetail>
   );
 }
 

@@ -2,7 +2,7 @@ import { Plus } from 'lucide-react';
 import { useState } from 'react';
 import { Badge } from '../components/badge.tsx';
 import { Button } from '../components/button.tsx';
-import { FormDialog } from '../components/dialog.tsx';
+import { ConfirmButton } from '../components/confirm-button.tsx';
 import { Screen } from '../components/screen.tsx';
 import { Loaded } from '../components/states.tsx';
 import { type Column, Table } from '../components/table.tsx';
@@ -14,12 +14,11 @@ import { humanise } from '../text/format.ts';
 import { type User, UserDialog } from './user-dialog.tsx';
 
 function UserActions({ user }: { user: User }) {
-  const [dialog, setDialog] = useState<'edit' | 'disable'>();
-  const close = () => setDialog(undefined);
+  const [editing, setEditing] = useState(false);
   const { name } = user;
   return (
     <>
-      <Button variant="quiet" aria-label={`Edit ${name}`} onPress={() => setDialog('edit')}>
+      <Button variant="quiet" aria-label={`Edit ${name}`} onPress={() => setEditing(true)}>
         Edit…
       </Button>
       {user.disabled ? (
@@ -31,21 +30,17 @@ function UserActions({ user }: { user: User }) {
           Enable…
         </TaskButton>
       ) : (
-        <Button variant="quiet" aria-label={`Disable ${name}`} onPress={() => setDialog('disable')}>
-          Disable…
-        </Button>
-      )}
-      {dialog === 'edit' && <UserDialog user={user} onClose={close} />}
-      {dialog === 'disable' && (
-        <FormDialog
-          title={`Disable ${name}?`}
-          submitLabel="Disable"
-          onSubmit={() => call('user.disable', { name })}
-          onClose={close}
+        <ConfirmButton
+          variant="quiet"
+          aria-label={`Disable ${name}`}
+          verb="Disable"
+          name={name}
+          task={() => call('user.disable', { name })}
         >
-          <p>Their sign-ins and sessions end at once. Enabling them again needs an approval.</p>
-        </FormDialog>
+          Their sign-ins and sessions end at once. Enabling them again needs an approval.
+        </ConfirmButton>
       )}
+      {editing && <UserDialog user={user} onClose={() => setEditing(false)} />}
     </>
   );
 }

@@ -45,18 +45,21 @@ export function GivenKeys() {
     <div className="stack-tight">
       <div className="row verify-keys">
         <span className="muted grow">Check against a key that reached you by another route.</span>
-        <TextFileButton
-          icon={KeyRound}
-          onText={(text, name) => addPublicKeys(name, parsePublicKeys(text, name))}
-        >
-          Public key…
-        </TextFileButton>
-        <Button icon={Fingerprint} onPress={() => setTyping(true)}>
-          Fingerprint…
-        </Button>
-        <TextFileButton icon={KeyRound} onText={setHmac}>
-          HMAC key…
-        </TextFileButton>
+        <div className="row">
+          {' '}
+          <TextFileButton
+            icon={KeyRound}
+            onText={(text, name) => addPublicKeys(name, parsePublicKeys(text, name))}
+          >
+            Public key…
+          </TextFileButton>
+          <Button icon={Fingerprint} onPress={() => setTyping(true)}>
+            Fingerprint…
+          </Button>
+          <TextFileButton icon={KeyRound} onText={setHmac}>
+            HMAC key…
+          </TextFileButton>
+        </div>
       </div>
       {(publicKeys.length > 0 || hmac) && (
         <ul className="verify-list" aria-label="Keys given">

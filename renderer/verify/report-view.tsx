@@ -18,9 +18,10 @@ import { RecordButton } from './record-button.tsx';
 import { Timeline } from './timeline.tsx';
 
 function Checks({ checks }: Pick<Report, 'checks'>) {
+  const failedFirst = checks.toSorted((a, b) => Number(a.ok) - Number(b.ok));
   return (
     <ul className="verify-list verify-checks" aria-label="Checks">
-      {checks.map(({ name, title, ok, detail }) => (
+      {failedFirst.map(({ name, title, ok, detail }) => (
         <li key={name}>
           {ok ? (
             <CircleCheck role="img" aria-label="Passed" />

@@ -1,4 +1,4 @@
-import { isJsonObject, type Json } from '../../gateway/contract/json.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../gateway/contract/json.ts';
 import { parameterIn } from '../../gateway/formats/workflow-parameters.ts';
 import { humanise } from '../text/format.ts';
 
@@ -19,4 +19,13 @@ export function describeInput(value: Json | undefined, isNested = false): string
   const text = settings.join('; ');
   if (typeof kind === 'string') return `${humanise(kind)} (${text})`;
   return isNested ? `(${text})` : text;
+}
+
+/** One line for each setting of a step, and for each change in a list of them. */
+export function linesOf(input: JsonObject = {}): string[] {
+  return Object.entries(input).flatMap(([key, value]) =>
+    Array.isArray(value) && value.every(isJsonObject)
+      ? value.map((item) => describeInput(item))
+      : `${humanise(key)}: ${describeInput(value, true)}`,
+  );
 }

@@ -15,7 +15,7 @@ import { SavedHeading } from '../definitions/saved-heading.tsx';
 import type { Workbench } from '../definitions/use-workbench.ts';
 import { propose } from '../gateway/propose.ts';
 import { ArgumentField } from './argument-field.tsx';
-import { describeInput, stepTitle } from './step-wording.ts';
+import { linesOf, stepTitle } from './step-wording.ts';
 
 function RunDialog({
   kb,
@@ -96,9 +96,11 @@ export function WorkflowDetail({ kb, workflow, bench }: Props) {
           {steps.map(({ operation, input }, index) => (
             <li key={index} className="wrap">
               <strong>{stepTitle(operation)}</strong>
-              <p className="muted">
-                <Exact>{describeInput(input)}</Exact>
-              </p>
+              {linesOf(input).map((line, at) => (
+                <p key={at} className="muted">
+                  <Exact>{line}</Exact>
+                </p>
+              ))}
             </li>
           ))}
         </ol>

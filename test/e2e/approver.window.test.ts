@@ -51,6 +51,7 @@ test('a second approver signs in once and works the queue, card by card', async 
   });
   await w.look('guest-passphrase');
   await w.press('Change');
+  await expect(w.button('Approve as Bram')).toBeVisible();
   await w.look('second-approver');
   await w.press('Approve as Bram');
   await expect(card).toContainText('Approved by Bram');

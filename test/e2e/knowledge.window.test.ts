@@ -93,7 +93,7 @@ test('an operator accepts suggested links, then follows one, filters, queries an
   await w.choose('Go to Versions');
   await w.look('versions');
   await w.page
-    .getByRole('button', { name: /^Card of version/ })
+    .getByRole('button', { name: /^Show the card of version/ })
     .first()
     .click();
   await w.press('Undo…');

@@ -54,6 +54,7 @@ test('an operator corrects on a branch, promotes it and undoes it', async () => 
   await w.fill({ Name: 'tidy-names' });
   await w.press('Create');
   await expect(w.page.getByText('You are on the branch tidy-names')).toBeVisible();
+  await expect(w.button('Import to main')).toBeVisible();
   await header('VesselName').click();
   await w.choose('Rename…');
   await w.fill({ 'New name': 'Name' });

@@ -98,6 +98,7 @@ export function mainJob({ folder, type, rows, value, approved, rejected }) {
   test('3. asked in the drawer, the model makes the call', async () => {
     await askToRename(approved);
     await expect(drawer()).toContainText('ontology.correct');
+    await expect(drawer()).toContainText('0.5 of 250 credits');
   });
 
   test('4. the change waits on a card, main is unchanged, and the card survives a restart', async () => {
