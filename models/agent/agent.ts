@@ -16,10 +16,11 @@ import { lookingAhead } from './look-ahead.ts';
 import { createMemory, type Memory } from './memory.ts';
 import { inputRequest, onKb } from './operation-input.ts';
 import { repairHint, type Repair } from './repair-hint.ts';
-import { replyGbnf, states } from './reply-gbnf.ts';
+import { replyEnding } from './reply-ending.ts';
+import { replyGbnf } from './reply-gbnf.ts';
 import { openScene, type Scene } from './scene.ts';
 import { DOUBT_MARGIN, secondOpinion } from './second-opinion.ts';
-import { showAnswer, soleValue } from './show-answer.ts';
+import { showAnswer } from './show-answer.ts';
 import { showingPrompts } from './show-prompts.ts';
 import { statusOpening } from './status-opening.ts';
 import { vocabularyOf } from './vocabulary.ts';
@@ -49,7 +50,11 @@ async function takeTurn(
   const { signal } = gate;
   const operations = toolsOf(turn, scene.outside);
   const request = memory.request();
-  const submit = (step: Step) => gate.submit(onKb(turn.kb, step), { reason: request });
+  let lastInput: JsonObject = {};
+  const submit = (step: Step) => {
+    lastInput = step.input;
+    return gate.submit(onKb(turn.kb, step), { reason: request });
+  };
   let errors = 0;
   let repair: Repair | undefined;
   const answers: Answer[] = [];
@@ -77,7 +82,6 @@ async function takeTurn(
 
   async function say(thought?: Thought): Promise<void> {
     const opening = statusOpening(turn, answers);
-    const last = answers.at(-1);
     let isFirst = opening === '';
     const onText = (piece: string) => {
       gate.tell({ type: 'text', text: isFirst ? piece.trimStart() : piece });
@@ -91,10 +95,8 @@ async function takeTurn(
       { ...scene.prompt(), opening: start, thought },
       { gbnf, maxTokens, signal, onText },
     );
-    const found =
-      last && !last.error && 'status' in last && !last.release?.untrusted && last.result;
-    const value = found ? soleValue(found) : undefined;
-    const rest = value === undefined || states(text, value) ? '' : ` The result is ${value}.`;
+    const isNewMessage = 'message' in turn.cause;
+    const rest = replyEnding(text, { words, isNewMessage, answers, lastInput });
     if (rest) gate.tell({ type: 'text', text: rest });
     memory.add('model', start + text + rest);
   }

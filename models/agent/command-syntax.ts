@@ -42,7 +42,7 @@ const CHANGES_PER_ANSWER = 10;
 const SAY_COST = 5;
 const JSON_COST = 9;
 const MOST_SAY_LEFT_OUT = 9;
-/** The largest or smallest of a table is never in the context, so words alone would invent it. */
+/** The largest or smallest of a table takes a query. With none, a reply would invent it. */
 const UNRANKED_COST = 6;
 /** The documents are searched for something that the tables hold. */
 const IN_TABLES_COST = 4;
@@ -118,10 +118,8 @@ export function commandSyntax({
   const writing = (write: Write, needs: string[], syntax: () => Syntax<Command>) =>
     costing(cues.write(write), offered(needs, syntax));
   const wantsBranch = /\b(?:on|in) (?:an?|the|my)? ?(?:\w+ )?branch\b/i.test(request);
-  const sayCost =
-    SAY_COST +
-    Math.min(leftOut({ kind: 'say' }), MOST_SAY_LEFT_OUT) +
-    (cues.wantsExtreme && words.implied.size > 0 ? UNRANKED_COST : 0);
+  const unranked = cues.wantsExtreme && words.implied.size > 0 ? UNRANKED_COST : 0;
+  const sayCost = SAY_COST + Math.min(leftOut({ kind: 'say' }), MOST_SAY_LEFT_OUT) + unranked;
   const reads = [
     ...offered(['ontology.query'], () =>
       querySyntax(words, (query) => call('ontology.query', query)),
@@ -130,7 +128,7 @@ export function commandSyntax({
       literal(
         'describe',
         () => named(words, words.types, ({ name }) => call('ontology.get', { type: name })),
-        cues.measure('show') + cues.feature('describe'),
+        cues.measure('show') + cues.feature('describe') + unranked,
       ),
     ),
     ...offered(['document.search'], () =>

@@ -30,11 +30,30 @@ const NUMBER_AS_TEXT_COST = 4;
 const FAR_COST = 2;
 const NOT_AN_IDENTIFIER_COST = 3;
 const REUSED_VALUE_COST = 5;
+const YEAR_AS_AMOUNT_COST = 12;
+const HELD_ELSEWHERE_COST = 6;
+const NO_AS_VALUE_COST = 8;
 
 export const isNumeric = ({ type }: Property) => type === 'integer' || type === 'number';
 export const isOrdered = ({ type }: Property) => type !== 'text' && type !== 'boolean';
 export const isVisible = ({ visibility }: Property) => (visibility ?? 'visible') === 'visible';
 const isYearOrMonth = (span: string) => /^\d{4}(-\d\d)?$/.test(span);
+
+const isDate = ({ type }: Property) => type.startsWith('date');
+
+/** The years that a request speaks of as times: "in 2023", and not "over 2023". */
+function yearsIn({ typed }: Vocabulary): string[] {
+  return (
+    typed.match(/(?<=\b(?:in|during|since|before|after|until) )(?:19|20)\d\d(?![-\d])/gi) ?? []
+  );
+}
+
+/** A year belongs to a date, or to a column of years, before any other number. */
+function yearCost(words: Vocabulary, type: TypeShape, { name }: Property, span: string): number {
+  const isMeant = /year/i.test(name) || words.spellings.has(folded(name));
+  const hasBetter = type.properties.some((one) => isDate(one) || /year/i.test(one.name));
+  return !isMeant && hasBetter && yearsIn(words).includes(span) ? YEAR_AS_AMOUNT_COST : 0;
+}
 
 /** An identifier is seldom added up, ranked or compared by size. */
 export function measuringCost({ name }: Property): number {
@@ -64,7 +83,11 @@ export function valueOf<Value>(
   if (isNumeric(property)) {
     return spans.flatMap((span) => {
       const number = numberIn(span, cues.isEnglish);
-      return number === undefined ? [] : copied([span], () => next(number));
+      if (number === undefined) return [];
+      return costing(
+        yearCost(words, type, property, span),
+        copied([span], () => next(number)),
+      );
     });
   }
   return copied(
@@ -85,12 +108,18 @@ function ordered<Value>(words: Vocabulary, type: TypeShape, subject: Property, n
         ? next({ property, op: 'gte', value: least }, { property, op: 'lte', value: most })
         : [],
     );
+  // After a year is after its last day, and before it is before its first.
+  const year = (op: Comparison['op']) =>
+    copied(isDate(subject) ? yearsIn(words) : [], (span) =>
+      next({ property, op, value: `${span}-${op === 'gt' || op === 'lte' ? '12-31' : '01-01'}` }),
+    );
   return [
     ...ORDERINGS.flatMap(([word, op]) =>
       literal(
         ` ${word}`,
         () => [
           ...value((value) => next({ property, op, value })),
+          ...year(op),
           ...named(words, others, (other) => next({ property, op, other: other.name })),
         ],
         words.cues.ordering(word),
@@ -102,16 +131,26 @@ function ordered<Value>(words: Vocabulary, type: TypeShape, subject: Property, n
 
 /** The 7 of "order 7" is an identifier, and that of "over 7" equals nothing. */
 function misfitCost(
-  { mentions, cues, spellings }: Vocabulary,
+  { mentions, cues, spellings, values }: Vocabulary,
   subject: Property,
   value: Cell,
 ): number {
   const text = String(value);
+  // In "with no composer", no is not what the column holds.
+  if (/^(?:no|without)$/.test(text) && !values.some(({ span }) => span === text))
+    return NO_AS_VALUE_COST;
   if (mentions.identifiers.includes(text))
     return isIdentifier(subject.name) ? 0 : NOT_AN_IDENTIFIER_COST;
   const isUnsaidIdentifier = isIdentifier(subject.name) && !spellings.has(folded(subject.name));
   if (isUnsaidIdentifier && /^\d+$/.test(text)) return NOT_AN_IDENTIFIER_COST + cues.ordering();
   return /\d/.test(text) && !/^\p{Lu}/u.test(text) ? cues.ordering() : 0;
+}
+
+/** The value was looked up, and only another table holds it: the answer would be a wrong "none". */
+function heldElsewhereCost({ values }: Vocabulary, type: TypeShape, value: Cell): number {
+  const holders = values.filter(({ span }) => span === value);
+  const isElsewhere = holders.length > 0 && holders.every((one) => one.type !== type.name);
+  return isElsewhere ? HELD_ELSEWHERE_COST : 0;
 }
 
 function ownComparison<Value>(
@@ -148,13 +187,16 @@ function ownComparison<Value>(
     costing(
       cues.has('not') ? IGNORED_NOT_COST : 0,
       valueOf(words, type, subject, (value) => [
-        ...costing(misfitCost(words, subject, value), next({ property, op: 'eq', value })),
+        ...costing(
+          misfitCost(words, subject, value) + heldElsewhereCost(words, type, value),
+          next({ property, op: 'eq', value }),
+        ),
         ...(mayStartList(value) ? orAnother([value]) : []),
       ]),
     );
   const empty = (op: Comparison['op'], cost: number) =>
     literal(' empty', () => next({ property, op }), cost);
-  const years = subject.type.startsWith('date') ? words.spans.filter(isYearOrMonth) : [];
+  const years = isDate(subject) ? words.spans.filter(isYearOrMonth) : [];
   return [
     ...literal(' is', () => [
       ...equal(),
@@ -165,7 +207,9 @@ function ownComparison<Value>(
         : []),
     ]),
     ...oneOf(
-      years.map((year) => [`in ${year}`, year] as const),
+      years.flatMap((year) =>
+        ['in', 'is', 'is in'].map((word) => [`${word} ${year}`, year] as const),
+      ),
       (value) => next({ property, op: 'starts_with', value }),
     ),
     ...(subject.type === 'text'

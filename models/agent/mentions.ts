@@ -53,7 +53,10 @@ export function mentionsIn(request: string, types: TypeShape[]) {
     const kind = isOfColumn ? undefined : kindOf(name);
     if (kind) {
       found.push({ kind, text: name });
-      marked += request.slice(markedTo, from) + NAME_MARK;
+      // In "the total of all invoices", total says what to do, even if a column is called so.
+      const isCue = isPlainWord(name) && /\bthe $/i.test(request.slice(0, from));
+      const takesOf = request.startsWith(' of ', from + name.length);
+      marked += request.slice(markedTo, from) + (isCue && takesOf ? name : NAME_MARK);
       markedTo = from + name.length;
     } else if (/^-?\d/.test(word)) {
       const followsName = /^ (?:number |no\.? |#)?$/.test(request.slice(markedTo, from));
@@ -121,7 +124,7 @@ function leavesOf(value: Json | undefined): string[] {
 }
 
 /** A model's commonest slip is a command that is right as far as it goes, and drops the rest. */
-export function leftOutCost({ found }: Mentions, values: KnownValue[], input: Json): number {
+export function leftOutOf({ found }: Mentions, values: KnownValue[], input: Json): Mention[] {
   const used = leavesOf(input).map(folded);
   const spans = [...new Set(values.map(({ span }) => span))];
   const isLeftOut = ({ kind, text }: Mention) => {
@@ -130,7 +133,12 @@ export function leftOutCost({ found }: Mentions, values: KnownValue[], input: Js
     const mayBePart = kind !== 'property';
     return !used.some((one) => (mayBePart ? one.includes(folded(text)) : one === folded(text)));
   };
-  return [...found, ...spans.map((text): Mention => ({ kind: 'value', text }))]
-    .filter(isLeftOut)
-    .reduce((sum, { kind }) => sum + LEFT_OUT_COSTS[kind], 0);
+  return [...found, ...spans.map((text): Mention => ({ kind: 'value', text }))].filter(isLeftOut);
+}
+
+export function leftOutCost(mentions: Mentions, values: KnownValue[], input: Json): number {
+  return leftOutOf(mentions, values, input).reduce(
+    (sum, { kind }) => sum + LEFT_OUT_COSTS[kind],
+    0,
+  );
 }

@@ -3,7 +3,7 @@ const POLITE = /^\W*(?:(?:please|hi|hello|so|and|(?:can|could|would|will) you)\b
 const SUGGESTS =
   /^(?:(?:how|what) (?:about|if)|how (?:do|can|would) (?:i|we)|how to|what (?:i|we)\b|is it|is there a way|why (?:not|don))/i;
 const INQUIRES =
-  /^(?:(?:in|on|at|to|for|from|of|by) )?(?:how|what|which|whose?|(?:where|when) (?:is|are|was|were|do|does|did)|is|are|was|were|does|did|do (?:we|i|any))\b/i;
+  /^(?:(?:in|on|at|to|for|from|of|by) )?(?:how|what|which|who(?:se|m)?|(?:where|when) (?:is|are|was|were|do|does|did)|is|are|was|were|does|did|do (?:we|i|any))\b/i;
 const ASKS_TO_SEE = /^(?:show|list|count|sum|(?:tell|give) me)\b/i;
 
 /**

@@ -5,7 +5,8 @@ const NUMERAL = /[0-9]+(?:[.,:/-][0-9]+)*/g;
 /** One paragraph, whose only numbers are those in `evidence`: a model cannot count, or invent one. */
 export function replyGbnf(evidence: string): string {
   const numerals = [...new Set(evidence.match(NUMERAL))].map(quoted);
-  const words = String.raw`words ::= [^0-9\x00-\x1f]+`;
+  // Never two spaces running: a model that has no fact to give fills its budget with them.
+  const words = String.raw`words ::= " " | " "? ([^0-9\x00-\x20] " "?)+`;
   if (numerals.length === 0) return `root ::= words\n${words}`;
   return [
     'root ::= words (numeral gap)* (numeral [.,:/-]?)?',

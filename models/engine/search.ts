@@ -3,6 +3,8 @@ import type { Piece, Syntax } from './syntax.ts';
 /** Stands for whichever token ends the model's message. */
 export const END = -1;
 const OPEN = -2;
+/** A dive this far below a branch that waits has gone wrong, and would spend every batch. */
+const LOST = 8;
 
 interface Scorer {
   tokenize(text: string): number[];
@@ -104,10 +106,11 @@ export async function search<Value>(
   let bound = -Infinity;
   let children = await expand({ tokens: [], logLikelihood: 0 }, start(syntax, '', 0));
   for (;;) {
-    const [best, ...others] = children.sort(bestFirst);
-    waiting.push(...others);
+    const [best] = children.sort(bestFirst);
+    waiting.push(...children);
     children = [];
-    const branch = best && best.score > bound ? best : waiting.sort(bestFirst).shift();
+    const floor = Math.max(bound, (waiting.sort(bestFirst)[0]?.score ?? -Infinity) - LOST);
+    const [branch] = waiting.splice(best && best.score > floor ? waiting.indexOf(best) : 0, 1);
     if (!branch || branch.score <= bound) return found.sort(bestFirst);
 
     const { score, threads } = branch;

@@ -136,6 +136,23 @@ test('a reply that leaves out the one value that was found is completed', async 
   expect(await told(' There are 4.')).toBe('');
 });
 
+test.each([
+  ['count Customers by Country', ' The count is 2.', ' The first row has Country Norway, count 2.'],
+  ['count Customers by Country', ' Norway, with 2.', ''],
+  ['show Orders with highest Freight', ' It is 704.', ' The first row has Freight 50.'],
+  ['show Freight of Orders', ' The total is 30.', ' The query found 4 rows.'],
+  ['count Customers where City is it', ' None.', ' No row matched the filter on City.'],
+  [undefined, ' It is a lot.', ' Nothing was looked up for this answer.'],
+])('after %s, the reply "%s" cannot pass for the whole answer', async (command, reply, ending) => {
+  const { told } = await turn('What is it?', [...(command ? [command] : []), 'say', reply]);
+  expect(told.flatMap(({ type, text }) => (type === 'text' ? text : [])).join('')).toBe(ending);
+});
+
+test('a reply says which number of the question its query dropped', async () => {
+  const { told } = await turn('How many orders cost over 20?', ['count Orders', 'say', ' 4.']);
+  expect(told.at(-1).text).toBe(' The query did not use "20" from your message.');
+});
+
 test('after a change that failed the reply says so, even with a read in between', async () => {
   const failing = 'make Country of Customers the key';
   for (const commands of [[failing], [failing, 'count Customers']]) {

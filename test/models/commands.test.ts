@@ -149,6 +149,28 @@ describe("the request's own words", () => {
       'count Pupils where Age is above 9',
     ],
     ['How many leeds pupils?', 'count Pupils where Town is leeds', 'count Pupils', { values }],
+    [
+      'How many payments in 2023?',
+      'count Payments where PaidOn in 2023',
+      'count Payments where Amount is 2023',
+    ],
+    [
+      'How many payments after 2023?',
+      'count Payments where PaidOn is above 2023',
+      'count Payments where Amount is above 2023',
+    ],
+    ['What is the biggest pupil?', 'show Pupils with highest Age', 'say'],
+    [
+      'What is the total of all sales?',
+      'total Total of Sales',
+      'show Total of Sales',
+      { types: [{ name: 'Sales', properties: [{ name: 'Total', type: 'number' }] }] },
+    ],
+    [
+      'How many pupils have no town?',
+      'count Pupils where Town is empty',
+      'count Pupils where Town is no',
+    ],
     ['What is the lowest salary?', 'lowest salary of teachers', 'highest salary of teachers'],
     ['Hide Age and Town', 'hide Age of Pupils\nhide Town of Pupils', 'hide Age of Pupils'],
     ['Hide Age on the branch t', 'on branch t\nhide Age of Pupils', 'hide Age of Pupils'],
@@ -168,12 +190,26 @@ describe("the request's own words", () => {
   });
 });
 
+test.each([
+  ['after', 'above', { op: 'gt', value: '2023-12-31' }],
+  ['before', 'below', { op: 'lt', value: '2023-01-01' }],
+  ['since', 'at least', { op: 'gte', value: '2023-01-01' }],
+  ['until', 'at most', { op: 'lte', value: '2023-12-31' }],
+])('a date %s a year is compared with the right end of it', (word, ordering, condition) => {
+  const [{ step }] = read(
+    `Payments ${word} 2023`,
+    `count Payments where PaidOn is ${ordering} 2023`,
+  );
+  expect(step.input.where).toEqual([{ property: 'PaidOn', ...condition }]);
+});
+
 describe('a question', () => {
   const writes = ['hide Town of Pupils', 'use ontology.correct with', 'find keys and links'];
   const offered = (request) => writes.filter((text) => read(request, text).length > 0);
 
   test.each([
     'What town is pupil 7 from?',
+    'Who is the head teacher?',
     'Which towns were renamed or replaced?',
     'Can you tell me: how many pupils hide their town?',
     'In which town is the key?',

@@ -48,13 +48,13 @@ describe('a grammar from a schema', () => {
   const ontology = { types: [{ name: 'Orders', properties: [{ name: 'Freight' }] }] };
 
   test('exists for every tool of every mode', async () => {
-    for (const name of new Set(mode.options.flatMap(operationsOf))) {
-      expect((await accepter(inputRequest(name, ontology).gbnf))('[]'), name).toBe(false);
+    for (const name of new Set(mode.options.flatMap((one) => operationsOf(one)))) {
+      expect((await accepter(inputRequest(name, ontology, []).gbnf))('[]'), name).toBe(false);
     }
   });
 
   test('allows only names that exist', async () => {
-    const accepts = await accepter(inputRequest('ontology.profile', ontology).gbnf);
+    const accepts = await accepter(inputRequest('ontology.profile', ontology, []).gbnf);
     expect(accepts('{"type": "Orders", "property": "Freight"}')).toBe(true);
     expect(accepts('{"type": "Order", "property": "Freight"}')).toBe(false);
     expect(accepts('{"type": "Orders", "property": "Cost"}')).toBe(false);
@@ -64,7 +64,7 @@ describe('a grammar from a schema', () => {
 test('a reply holds no number that its evidence lacks', async () => {
   const accepts = await accepter(replyGbnf('count = 91, total = 64942.69, on "1996-07-04"'));
   const good = [' There are 91.', ' 91 customers, 64942.69 in all, since 1996-07-04', ' None.'];
-  const bad = [' There are 92.', ' 9191', ' 91.91', ' 91,91', ' 64942', ' 69', ' a\nb'];
+  const bad = [' There are 92.', ' 9191', ' 91.91', ' 91,91', ' 64942', ' 69', ' a\nb', ' a  '];
   expect([...good, ...bad].filter(accepts)).toEqual(good);
 });
 

@@ -65,6 +65,33 @@ test('reads forced text in one batch, and a sure model pays for one pass', async
   expect(scorer.batches).toBe(2);
 });
 
+test('leaves a dive that has gone wrong while it still has batches', async () => {
+  const tail = Array.from({ length: 8 }, () => [
+    ['x', 10],
+    ['y', 10],
+  ]);
+  const syntax = [
+    ...literal('a', () => slots(tail)),
+    ...literal(
+      'b',
+      () =>
+        slots([
+          [
+            ['c', 0],
+            ['d', 1],
+          ],
+        ]),
+      1,
+    ),
+  ];
+  const [best] = await search(
+    syntax,
+    scorerOf(() => 0),
+    { maxBatches: 5, margin: 0 },
+  );
+  expect(best.text).toBe('bc');
+});
+
 test('backs out of a dead end, whatever its budget', async () => {
   const syntax = [...literal('a', () => []), ...literal('b', () => [{ end: 'b' }])];
   const scorer = scorerOf((_, next) => (next === 'a'.codePointAt(0) ? 0 : -9));
