@@ -57,14 +57,15 @@ function shareHeld(probe: string[], held: Set<string>): number {
 function guessLinks(keys: Keys): Guess[] {
   const columns = [...keys.keys()].flatMap((type) => type.columns).filter(holdsIdentifiers);
   const probes = new Map(columns.map((column) => [column, probeOf(column)]));
+  const soleKeys = new Set(columns.filter((column) => isSoleKey(column, keys)));
   return columns.flatMap((to) => {
-    const toIsKey = isSoleKey(to, keys);
+    const toIsKey = soleKeys.has(to);
     if (!toIsKey && !to.owner.looksUnique([to])) return [];
     const sources = columns.filter(
       (from) =>
         from !== to &&
         (toIsKey || nameLikeness(from, to) >= SURE) &&
-        (!isSoleKey(from, keys) || (toIsKey && mayExtend(from, to))),
+        (!soleKeys.has(from) || (toIsKey && mayExtend(from, to))),
     );
     if (sources.length === 0) return [];
     const held = to.owner.findValues(

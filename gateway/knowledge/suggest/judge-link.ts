@@ -35,9 +35,11 @@ export function nameLikeness(from: SurveyedColumn, to: SurveyedColumn): number {
   const { stem } = from.name;
   const target = to.owner.name.stem;
   // `status_id` on `tickets` is short for `ticket_status_id`.
-  const inFull = [...from.owner.name.stem, ...stem];
+  const own = from.owner.name.stem;
   const isInFull =
-    stem.length > 0 && inFull.length === target.length && likeness(inFull, target) === 1;
+    stem.length > 0 &&
+    own.length + stem.length === target.length &&
+    likeness([...own, ...stem], target) === 1;
   // Where two types have a key of one name, it belongs to the type that is named so too.
   return Math.max(likeness(stem, target), isInFull ? 0.97 : 0, 0.95 * likeness(stem, to.name.stem));
 }

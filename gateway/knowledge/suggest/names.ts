@@ -1,3 +1,4 @@
+import { onceEach } from '../ontology/model.ts';
 import { headerWords } from '../reading/header-words.ts';
 
 export interface Name {
@@ -117,11 +118,16 @@ function endsAlike(longer: string[], shorter: string[]): number {
   return Math.min(...shorter.map((word, at) => wordLikeness(longer[offset + at], word)));
 }
 
+const gluedOf = onceEach((stem: string[]) => stem.join(''));
+
 /** From 0 to 1: how surely a column with the first stem is named after the second. */
 export function likeness(column: string[], target: string[]): number {
   if (column.length === 0 || target.length === 0) return 0;
-  const [glued, gluedTarget] = [column.join(''), target.join('')];
+  const [glued, gluedTarget] = [gluedOf(column), gluedOf(target)];
   if (glued === gluedTarget) return 1;
+  const ending = gluedTarget.length > 3 && glued.endsWith(gluedTarget) ? 0.7 : 0;
+  // Every column is tried against every table, and each test below needs words that start alike.
+  if (!column.some((a) => target.some((b) => a[0] === b[0]))) return ending;
   const initials = target.map((word) => word[0]).join('');
   const anyWord = Math.max(...column.flatMap((a) => target.map((b) => wordLikeness(a, b))));
   return Math.max(
@@ -129,7 +135,7 @@ export function likeness(column: string[], target: string[]): number {
     // `billing_customer` for `customer`, and `type` for `media_type`.
     column.length > target.length ? 0.9 * endsAlike(column, target) : 0,
     column.length < target.length ? 0.8 * endsAlike(target, column) : 0,
-    gluedTarget.length > 3 && glued.endsWith(gluedTarget) ? 0.7 : 0,
+    ending,
     initials.length > 1 && column.at(-1) === initials ? 0.7 : 0,
     0.55 * anyWord,
   );
