@@ -164,6 +164,15 @@ test('a fix sees the fixes before it in its call', async () => {
   await expect(kb.correct(first, fix({ Id: 2 }, 'c'))).rejects.toThrow('No object');
 });
 
+test('a whole number that a fix gives is spelt as one', async () => {
+  const kb = await fixture.kb({ 'T.csv': 'Id,V\n1,a\n' }, [
+    { kind: 'set_key', type: 'T', properties: ['Id'] },
+  ]);
+  const fix = { kind: 'fix_object', type: 'T', property: 'Id', object: { Id: 1 }, value: 7 };
+  const { manifest } = await kb.card('ontology.correct', { changes: [fix] });
+  expect(manifest.preview.diff[0].samples).toEqual([{ object: '7', before: 1, after: 7 }]);
+});
+
 test('a fix finds its object by hundreds of values', async () => {
   const cells = Array.from({ length: 250 }, (_, at) => [`C${at}`, at % 2 ? 1.5 : 'a']);
   const rows = ['x', 'y'].map((Last) => ({ ...Object.fromEntries(cells), Last }));
