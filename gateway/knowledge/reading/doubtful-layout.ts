@@ -72,12 +72,16 @@ export async function checkFoundHeader(grid: Grid, rows: RawRow[], at: number): 
   const lastGap = above.findLastIndex((row) => !row.some(isFilled));
   if (holdsATable(above.slice(0, lastGap + 1))) {
     throw unreadable(
-      `On ${await grid.place(at)}, a second table seems to begin. ${SPLIT_ADVICE} If what stands above is only a caption, ${choice}.`,
+      `On ${await grid.place(at)}, a second table seems to begin. ${SPLIT_ADVICE} ` +
+        `If what stands above is only a caption, ${choice}.`,
     );
   }
   if (mayBeRaggedRecord(rows, at)) {
     throw unreadable(
-      `On ${await grid.place(at)}, there are more cells than above, so it may be the header below a title, or a record whose values hold the separator. If it is the header, ${choice}. If it is a record, put such values in quotes or, for a single column, choose a separator that the file does not use.`,
+      `On ${await grid.place(at)}, there are more cells than above, so it may be the header ` +
+        'below a title, or a record whose values hold the separator. ' +
+        `If it is the header, ${choice}. If it is a record, put such values in quotes or, ` +
+        'for a single column, choose a separator that the file does not use.',
     );
   }
 }
@@ -168,6 +172,8 @@ export async function checkNoSecondTable(
   const isLikely = isSecondHeader(row, around);
   if (!isLikely && !mayBeSecondHeader(row, around)) return;
   throw unreadable(
-    `On ${await grid.place(indexes[at] ?? 0)}, a second table ${isLikely ? 'seems to' : 'may'} begin, with another header. ${SPLIT_ADVICE} If that row is a record, delete the empty row above it, or choose to read it all as one table (oneTable).`,
+    `On ${await grid.place(indexes[at] ?? 0)}, a second table ${isLikely ? 'seems to' : 'may'} ` +
+      `begin, with another header. ${SPLIT_ADVICE} If that row is a record, ` +
+      'delete the empty row above it, or choose to read it all as one table (oneTable).',
   );
 }

@@ -13,8 +13,8 @@ const REASONS: Record<SensitiveKind, string> = {
 };
 
 /** A space in a phrase is optional, so `homephone` and `creditcard` match as typed. */
-function phrases(list: string): RegExp {
-  return new RegExp(`\\b(?:${list.replaceAll(' ', ' ?')})(?:s|es)?\\b`);
+function phrases(...lists: string[]): RegExp {
+  return new RegExp(`\\b(?:${lists.join('|').replaceAll(' ', ' ?')})(?:s|es)?\\b`);
 }
 
 const NUMBER = '(?:number|num|no|nr|nbr)';
@@ -23,13 +23,15 @@ const MASKED_HEADERS: [SensitiveKind, RegExp][] = [
   [
     'phone',
     phrases(
-      `(?:tele|cell|home|work|mobile)?phone(?: ${NUMBER})?|tel|telefon\\w*|(?:tele)?fax|mobile|mobil|movil|handy|celular|^cell$|(?:cell|contact) ${NUMBER}|msisdn|whats app`,
+      `(?:tele|cell|home|work|mobile)?phone(?: ${NUMBER})?|tel|telefon\\w*|(?:tele)?fax|mobile`,
+      `mobil|movil|handy|celular|^cell$|(?:cell|contact) ${NUMBER}|msisdn|whats app`,
     ),
   ],
   [
     'address',
     phrases(
-      '(?<!(?:ip|mac|web|url|memory) )address|addr|street|strasse|straße|adresse|anschrift|direccion|indirizzo|endereco',
+      '(?<!(?:ip|mac|web|url|memory) )address|addr|street|strasse|straße|adresse|anschrift',
+      'direccion|indirizzo|endereco',
     ),
   ],
   [
@@ -41,13 +43,17 @@ const MASKED_HEADERS: [SensitiveKind, RegExp][] = [
   [
     'bank',
     phrases(
-      `iban|bank (?:account|acct)|(?:account|acct|routing) ${NUMBER}|sort code|bsb|konto ${NUMBER}|kontonummer`,
+      `iban|bank (?:account|acct)|(?:account|acct|routing) ${NUMBER}|sort code|bsb`,
+      `konto ${NUMBER}|kontonummer`,
     ),
   ],
   [
     'identity',
     phrases(
-      `ssn|social (?:security|insurance)|passport(?: ${NUMBER})?|national (?:id|insurance|identity)|nino|(?:ni|nhs|identity|tax|licen[cs]e) ${NUMBER}|tax (?:payer )?id|id card|identity (?:card|document)|driv(?:er s?|ing) licen[cs]e|aadhaar|dni|cpf|bsn|pesel|personnummer|(?:personal)?ausweis\\w*|reisepass\\w*|steuer id`,
+      `ssn|social (?:security|insurance)|passport(?: ${NUMBER})?`,
+      `national (?:id|insurance|identity)|nino|(?:ni|nhs|identity|tax|licen[cs]e) ${NUMBER}`,
+      'tax (?:payer )?id|id card|identity (?:card|document)|driv(?:er s?|ing) licen[cs]e',
+      'aadhaar|dni|cpf|bsn|pesel|personnummer|(?:personal)?ausweis\\w*|reisepass\\w*|steuer id',
     ),
   ],
 ];
@@ -57,7 +63,10 @@ const SPECIAL_HEADERS: [string, RegExp][] = [
   [
     'health',
     phrases(
-      'diagnos[ie]s?|icd|medical|medication|prescription|disabilit(?:y|ie)|allerg(?:y|ie)|blood (?:type|group|pressure)|^health$|(?:mental|patient|employee) health|health (?:condition|status|record|note|issue)|illness|disease|symptom|pregnan(?:t|cy)|hiv|vaccination|sick (?:leave|note|day)|krankheit',
+      'diagnos[ie]s?|icd|medical|medication|prescription|disabilit(?:y|ie)|allerg(?:y|ie)',
+      'blood (?:type|group|pressure)|^health$|(?:mental|patient|employee) health',
+      'health (?:condition|status|record|note|issue)|illness|disease|symptom|pregnan(?:t|cy)',
+      'hiv|vaccination|sick (?:leave|note|day)|krankheit',
     ),
   ],
   ['racial or ethnic origin', phrases('ethnic(?:ity)?|racial|race$|caste')],
