@@ -25,6 +25,8 @@ export default defineConfig({
           name: 'fast',
           include: ['test/**/*.test.ts'],
           exclude: [...model, ...window, ...published],
+          // The default spares a core, which on two would leave one worker.
+          maxWorkers: '100%',
           testTimeout: 60_000,
           hookTimeout: 60_000,
         },
