@@ -144,7 +144,7 @@ test('a dashboard is built and published, shown on a branch, and exported', asyn
 
   const file = path.join(workspace.folder, 'definitions.json');
   await w.answerFileDialog(file);
-  await w.press('Import');
+  await w.press('Import to main');
   await w.choose('Export these definitions…');
   await expect(w.page.getByText(`Saved ${file}`)).toBeVisible();
   expect(JSON.parse(readFileSync(file, 'utf8')).dashboards[0].tiles.at(-1).query).toEqual({
