@@ -5,6 +5,8 @@ import type { FromModel, ToModel, Turn } from '../gateway/contract/model-pipe.ts
 import type { Agent } from './agent/agent.ts';
 import type { TokenCounts } from './engine/engine.ts';
 
+type Done = Extract<FromModel, { type: 'done' }>;
+
 export function send(message: FromModel): void {
   process.stdout.write(`${JSON.stringify(message)}\n`);
 }
@@ -14,16 +16,16 @@ export async function serve(agent: Agent, usage: TokenCounts): Promise<void> {
   let running = new AbortController();
   let answer = Promise.withResolvers<Action | Refusal>();
 
-  async function finish(work: () => Promise<void | (string | null)[]>): Promise<void> {
+  async function finish(work: () => Promise<Pick<Done, 'values' | 'fill'>>): Promise<void> {
     Object.assign(usage, { promptTokens: 0, generatedTokens: 0 });
     try {
-      send({ type: 'done', values: (await work()) ?? undefined, ...usage });
+      send({ type: 'done', ...(await work()), ...usage });
     } catch (error) {
       send({ type: 'done', error: toErrorBody(error), ...usage });
     }
   }
 
-  function take(turn: Turn): Promise<void> {
+  function take(turn: Turn) {
     const { signal } = (running = new AbortController());
     send({ type: 'thinking' });
     return agent.converse(turn, {
@@ -40,9 +42,9 @@ export async function serve(agent: Agent, usage: TokenCounts): Promise<void> {
 
   for await (const line of createInterface({ input: process.stdin })) {
     const message = JSON.parse(line) as ToModel;
-    if (message.type === 'turn') void finish(() => take(message));
+    if (message.type === 'turn') void finish(async () => ({ fill: await take(message) }));
     if (message.type === 'extract')
-      void finish(() => agent.extract(message.text, message.properties));
+      void finish(async () => ({ values: await agent.extract(message.text, message.properties) }));
     if (message.type === 'answer') answer.resolve(message.answer);
     if (message.type === 'stop') {
       running.abort();

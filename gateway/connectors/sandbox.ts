@@ -19,12 +19,15 @@ export type Sandbox = ReturnType<typeof createSandbox>;
 export function createSandbox({ home, node, env }: Host, writableFolders: () => string[]) {
   let works = false;
 
-  function options({ readable, writable }: Pick<Launch, 'readable' | 'writable'>): string[] {
+  function options(
+    { readable, writable }: Pick<Launch, 'readable' | 'writable'>,
+    workingFolder?: string,
+  ): string[] {
     return [
       '--clearenv',
       ...['--setenv', 'PATH', `${path.dirname(node)}:/usr/local/bin:/usr/bin:/bin`],
       ...['--setenv', 'LANG', env.LANG ?? 'C.UTF-8'],
-      ...confinement(home, { readable: [node, ...readable], writable }),
+      ...confinement(home, { readable: [node, ...readable], writable, workingFolder }),
     ];
   }
 
@@ -82,9 +85,11 @@ export function createSandbox({ home, node, env }: Host, writableFolders: () => 
       throw new SallyportError('connector_unavailable', message);
     }
     checkGrants(launch);
-    const own = bundle ? ['--ro-bind', bundle, '/extension', '--chdir', '/extension'] : [];
+    const confined = bundle
+      ? [...options(launch, '/extension'), '--ro-bind', bundle, '/extension']
+      : options(launch);
     // Bubblewrap sets PWD after it has cleared the environment.
-    const args = [...options(launch), ...own, '--', 'env', '-u', 'PWD', ...launch.command];
+    const args = [...confined, '--', 'env', '-u', 'PWD', ...launch.command];
     return { command: 'bwrap', args, env: { PATH: env.PATH ?? '/usr/bin:/bin' } };
   }
 

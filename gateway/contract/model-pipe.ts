@@ -4,6 +4,7 @@ import { errorBody, type ErrorBody, type Refusal } from './errors.ts';
 import type { WantedProperty } from './knowledge/extraction.ts';
 import { count } from './names.ts';
 import {
+  windowFill,
   contextItem,
   gpuShare,
   type Assistant,
@@ -92,6 +93,7 @@ export const fromModel = z.discriminatedUnion('type', [
     type: z.literal('done'),
     error: errorBody.optional(),
     values: z.array(z.string().nullable()).optional(),
+    fill: windowFill.optional(),
     promptTokens: count,
     generatedTokens: count,
   }),

@@ -9,6 +9,7 @@ import type {
   DrawerEvent,
   TranscriptEntry,
   TurnOutcome,
+  WindowFill,
 } from '../contract/operations/drawer.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 import type { DrawerSession } from './drawer-session.ts';
@@ -108,6 +109,7 @@ export async function runTurn(
   let reply = '';
   let submitted = 0;
   let card: string | undefined;
+  let fill: WindowFill | undefined;
 
   async function relay({ key, step, reason, background }: Extract<FromModel, { type: 'submit' }>) {
     if (key !== session.key || ++submitted > MOST_CALLS || !isWithinTools(kernel, session, step)) {
@@ -206,6 +208,7 @@ export async function runTurn(
       });
     usage.promptTokens = done.promptTokens;
     usage.generatedTokens = done.generatedTokens;
+    fill = done.fill;
     if (done.error) throw new SallyportError(done.error.code, done.error.message);
   }
 
@@ -219,6 +222,7 @@ export async function runTurn(
     action: card,
     error: outcome === 'failed' ? failure : undefined,
     usage,
+    fill,
   } as const;
   onEnding();
   await Promise.all([

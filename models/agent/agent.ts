@@ -4,6 +4,7 @@ import type { JsonObject } from '../../gateway/contract/json.ts';
 import type { WantedProperty } from '../../gateway/contract/knowledge/extraction.ts';
 import { DRAWER_LIMITS } from '../../gateway/contract/limits.ts';
 import type { Turn } from '../../gateway/contract/model-pipe.ts';
+import type { WindowFill } from '../../gateway/contract/operations/drawer.ts';
 import { toolsOf } from '../../gateway/contract/modes.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { Syntax } from '../engine/syntax.ts';
@@ -26,7 +27,7 @@ import { statusOpening } from './status-opening.ts';
 import { vocabularyOf } from './vocabulary.ts';
 
 export interface Agent {
-  converse(turn: Turn, gate: Gate): Promise<void>;
+  converse(turn: Turn, gate: Gate): Promise<WindowFill>;
   extract(text: string, properties: WantedProperty[]): Promise<(string | null)[]>;
 }
 
@@ -182,6 +183,8 @@ export function createAgent(engines: Engines): Agent {
       const shown = (engine: Engine) => (turn.showsPrompts ? showingPrompts(engine, gate) : engine);
       const used = { engine: shown(engines.engine), reader: () => engines.reader().then(shown) };
       await takeTurn(used, memory, scene, turn, gate);
+      const { usedTokens, contextTokens } = engines.engine;
+      return { usedTokens: usedTokens(), contextTokens };
     },
     extract: (text, properties) => extract(engines.engine, text, properties),
   };

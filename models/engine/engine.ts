@@ -102,6 +102,7 @@ export function createEngine(
 
   return {
     contextTokens: sequence.contextSize,
+    usedTokens: () => sequence.nextTokenIndex,
     countTokens: (text: string) => tokenize(text).length,
     canThink: format.thoughtEnd !== undefined,
     /** A prompt as the model reads it, in its own template. */

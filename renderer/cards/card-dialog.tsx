@@ -2,6 +2,9 @@ import { useEffect, useEffectEvent, useState } from 'react';
 import { Dialog, Modal, ModalOverlay } from 'react-aria-components';
 import { type Action, isPending } from '../../gateway/contract/action.ts';
 import { Button } from '../components/button.tsx';
+import { TaskButton } from '../components/task-button.tsx';
+import { submit } from '../gateway/call.ts';
+import { useProgress } from '../gateway/progress.ts';
 import { useOpenCard } from '../gateway/propose.ts';
 import { useAction } from '../gateway/use-action.ts';
 import { ActionCard } from './action-card.tsx';
@@ -38,14 +41,27 @@ function OpenCard({ first, onClose }: { first: Action; onClose: (latest: Action)
   );
 }
 
+function CancelPreview({ id }: { id: string }) {
+  if (useAction(id).data?.status !== 'preparing') return null;
+  return <TaskButton task={() => submit('action.cancel', { id })}>Cancel this</TaskButton>;
+}
+
+/** A call that has not been answered has no id yet, so this follows the latest action at work. */
+function Preparing() {
+  const id = useProgress((all) => all.at(-1)?.id);
+  return (
+    <div className="panel preparing row" role="status">
+      <div className="grow">
+        <Working id={id} label="Working out the exact effect" />
+      </div>
+      {id !== undefined && <CancelPreview id={id} />}
+    </div>
+  );
+}
+
 /** Shows the card that `openCard` or `propose` asked for. */
 export function CardDialog() {
   const { card, preparing } = useOpenCard();
   if (card) return <OpenCard key={card.action.id} first={card.action} onClose={card.onClose} />;
-  if (preparing === 0) return null;
-  return (
-    <div className="panel preparing" role="status">
-      <Working label="Working out the exact effect" />
-    </div>
-  );
+  return preparing > 0 && <Preparing />;
 }

@@ -5,9 +5,8 @@ import { Progress } from '../components/progress.tsx';
 import { useProgress } from '../gateway/progress.ts';
 import { formatInstant } from '../text/format.ts';
 
-/** With no `id`, for a call that has not been answered yet, it shows any action's progress. */
 export function Working({ id, label }: { id?: string; label: string }) {
-  const progress = useProgress((all) => all.findLast((one) => one.id === (id ?? one.id)));
+  const progress = useProgress((all) => all.find((one) => one.id === id));
   return (
     <Progress label={progress?.label ?? label} done={progress?.done} total={progress?.total} />
   );

@@ -11,8 +11,9 @@ import { useTask } from '../gateway/use-task.ts';
 import { useChosen } from '../knowledge/place.ts';
 import { exportRegister } from '../sessions/export-register.ts';
 import { formatInstant } from '../text/format.ts';
-import { CreditMeter } from './credit-meter.tsx';
+import { ContextDrop } from './context-drop.tsx';
 import { DrawerHeader } from './drawer-header.tsx';
+import { ContextMeter, CreditMeter } from './meters.tsx';
 import type { Tools } from './tools-select.tsx';
 import { Transcript } from './transcript.tsx';
 import { TurnOptions } from './turn-options.tsx';
@@ -73,7 +74,7 @@ export function Conversation({ kb, shown }: { kb: string; shown: boolean }) {
     onAction: () => leave.mutate(id),
   }));
   return (
-    <>
+    <ContextDrop items={context} onSave={setContext}>
       <DrawerHeader title={`Agent · ${kb}`}>
         {session && (
           <IconButton
@@ -142,8 +143,9 @@ export function Conversation({ kb, shown }: { kb: string; shown: boolean }) {
           )}
         </div>
         <TurnOptions {...{ kb, tools, context }} onTools={setTools} onContext={setContext} />
+        <ContextMeter entries={entries} />
         {session && <CreditMeter session={session.id} />}
       </footer>
-    </>
+    </ContextDrop>
   );
 }

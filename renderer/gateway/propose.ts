@@ -35,7 +35,8 @@ export async function proposeAction<Name extends OperationName>(
 ): Promise<{ action: Action; wasShown: boolean }> {
   countPreparing(1);
   const action = await submit(operation, input).finally(() => countPreparing(-1));
-  const wasShown = isPending(action.status) && !isRunning(action);
+  const isWaiting = isPending(action.status) && !isRunning(action);
+  const wasShown = isWaiting || action.status === 'cancelled';
   return { action: await (wasShown ? openCard(action) : finished(action)), wasShown };
 }
 

@@ -5,6 +5,7 @@ import { Page } from '../components/screen.tsx';
 import { Loaded } from '../components/states.tsx';
 import { type Column, Table } from '../components/table.tsx';
 import { useShowMore } from '../components/use-show-more.tsx';
+import { draggedAs } from '../drawer/context-drop.tsx';
 import { useOperation } from '../gateway/use-operation.ts';
 import { formatBytes, formatCount, formatInstant, humanise } from '../text/format.ts';
 import { NoData } from './no-data.tsx';
@@ -18,9 +19,11 @@ function contentOf({ rows, passages }: Source): string {
 const COLUMNS: Column<Source>[] = [
   {
     header: 'File',
-    cell: ({ name, reason, notes = [] }) => (
+    cell: ({ name, kind, status, reason, notes = [] }) => (
       <>
-        <Exact>{name}</Exact>
+        <span {...(kind === 'document' && status === 'ready' && draggedAs({ kind, name }))}>
+          <Exact>{name}</Exact>
+        </span>
         {[...(reason ? [reason] : []), ...notes].map((note, index) => (
           <p key={index} className="muted small">
             <Exact>{note}</Exact>

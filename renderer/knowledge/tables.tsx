@@ -4,6 +4,7 @@ import { Exact } from '../components/exact.tsx';
 import { Empty, Loaded } from '../components/states.tsx';
 import { TaskButton } from '../components/task-button.tsx';
 import { VirtualList } from '../components/virtual-list.tsx';
+import { draggedAs } from '../drawer/context-drop.tsx';
 import { useHolds } from '../gateway/use-holds.ts';
 import { useOperation } from '../gateway/use-operation.ts';
 import { formatNumber } from '../text/format.ts';
@@ -49,7 +50,7 @@ export function Tables({ place }: { place: Place }) {
                 textOf={({ id }) => id}
               >
                 {({ id, objects, hidden }) => (
-                  <div className="row">
+                  <div className="row" {...(!hidden && draggedAs({ kind: 'type', name: id }))}>
                     <span className="truncate grow">
                       <Exact>{id}</Exact>
                     </span>

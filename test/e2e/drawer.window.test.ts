@@ -20,6 +20,9 @@ test('the drawer cites its query, keeps a table in view, and uses a published as
 
   await ask('How many vessels are there?');
   await expect(drawer.locator('.plan')).toHaveText(/count vessels/i);
+  const filled = drawer.getByRole('meter', { name: /tokens of context/ });
+  expect(Number(await filled.getAttribute('value'))).toBeGreaterThan(1000);
+  await expect(filled).toHaveAttribute('max', '8192');
   await w.press('See every row');
   await expect(w.page.getByRole('table', { name: 'What you may see' })).toContainText('count');
   await w.look('drawer-rerun');
@@ -30,6 +33,12 @@ test('the drawer cites its query, keeps a table in view, and uses a published as
   await w.look('drawer-context');
   await w.press('Save');
   await expect(drawer).toContainText('Kept in view: Vessels');
+  const tables = w.page.getByRole('listbox', { name: 'Tables' });
+  for (const name of ['Vessels', 'Suppliers']) {
+    await tables.getByText(name, { exact: true }).dragTo(drawer.getByRole('log'));
+  }
+  await expect(drawer.getByText('Kept in view: Vessels, Suppliers', { exact: true })).toBeVisible();
+  await w.look('drawer-meters');
 
   await w.press('Assistants');
   await w.press('New assistant…');

@@ -78,6 +78,10 @@ const turnUsage = z.strictObject({
 });
 export type TurnUsage = z.infer<typeof turnUsage>;
 
+/** How much of the model's window a conversation takes up. */
+export const windowFill = z.strictObject({ usedTokens: count, contextTokens: count });
+export type WindowFill = z.infer<typeof windowFill>;
+
 /** One line of a transcript. Only `plan` and `reply` are the model's words; the gateway writes the rest. */
 const transcriptEntry = z.discriminatedUnion('type', [
   /** The person's message. It starts a turn. */
@@ -117,6 +121,7 @@ const transcriptEntry = z.discriminatedUnion('type', [
     action: id.optional(),
     error: errorBody.optional(),
     usage: turnUsage,
+    fill: windowFill.optional(),
   }),
 ]);
 export type TranscriptEntry = z.infer<typeof transcriptEntry>;

@@ -8,6 +8,7 @@ export interface Access {
   readable: string[];
   writable: string[];
   devices?: string[];
+  workingFolder?: string;
 }
 
 const PASSED_VARIABLES = ['PATH', 'HOME', 'TMPDIR', 'LANG'];
@@ -18,11 +19,12 @@ export function passedEnvironment(env: Environment): Environment {
 }
 
 /** Bubblewrap's options: no network, nothing of the workspace, and only the files named. */
-export function confinement(home: string, { readable, writable, devices = [] }: Access): string[] {
+export function confinement(home: string, access: Access): string[] {
+  const { readable, writable, devices = [], workingFolder = '/tmp' } = access;
   const bind = (flag: string, files: string[]) => files.flatMap((file) => [flag, file, file]);
   return [
     ...['--unshare-all', '--die-with-parent', '--new-session', '--cap-drop', 'ALL'],
-    ...['--proc', '/proc', '--dev', '/dev', '--tmpfs', '/tmp', '--chdir', '/tmp'],
+    ...['--proc', '/proc', '--dev', '/dev', '--tmpfs', '/tmp', '--chdir', workingFolder],
     ...['--setenv', 'HOME', '/tmp', '--setenv', 'TMPDIR', '/tmp'],
     ...bind('--dev-bind-try', devices),
     ...bind('--ro-bind-try', SYSTEM),
