@@ -87,6 +87,7 @@ function callEntry(step: Step, answer: Action | Refusal): TranscriptEntry {
   return {
     ...call,
     status: answer.status,
+    tier: answer.tier,
     result: answer.result,
     description: answer.manifest?.description,
   };

@@ -38,12 +38,15 @@ function InlineCard({ call, id }: { call: Call; id: string }) {
 }
 
 export function CallEntry({ kb, call }: { kb: string; call: Call }) {
-  const { operation, input, result, error } = call;
+  const { operation, input, result, error, tier } = call;
   if (call.action !== undefined && call.description !== undefined)
     return <InlineCard call={call} id={call.action} />;
   return (
     <div className="call stack-tight">
-      <JsonDetails summary={`Called ${operation}`} value={{ input, result }} />
+      <JsonDetails
+        summary={`Called ${operation}${tier ? ` · tier ${tier}` : ''}`}
+        value={{ input, result }}
+      />
       {error && (
         <p className="small failed wrap">
           <Exact>{error.message}</Exact>

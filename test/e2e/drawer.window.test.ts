@@ -20,6 +20,7 @@ test('the drawer cites its query, keeps a table in view, and uses a published as
 
   await ask('How many vessels are there?');
   await expect(drawer.locator('.plan')).toHaveText(/count vessels/i);
+  await expect(drawer).toContainText('Called ontology.query · tier 1');
   const filled = drawer.getByRole('meter', { name: /tokens of context/ });
   expect(Number(await filled.getAttribute('value'))).toBeGreaterThan(1000);
   await expect(filled).toHaveAttribute('max', '8192');

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { actionStatus, step } from '../action.ts';
+import { actionStatus, step, tier } from '../action.ts';
 import { errorBody } from '../errors.ts';
 import { jsonObject } from '../json.ts';
 import { DRAWER_LIMITS } from '../limits.ts';
@@ -107,6 +107,8 @@ const transcriptEntry = z.discriminatedUnion('type', [
     action: id.optional(),
     /** Absent for a card that retention has since deleted. */
     status: actionStatus.optional(),
+    /** Absent for a call that was refused. */
+    tier: tier.optional(),
     /** For a card: the gateway's description of it. */
     description: z.string().optional(),
     /** As the model saw it. To see every row, run the same call as yourself. */
