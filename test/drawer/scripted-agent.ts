@@ -13,6 +13,7 @@ export async function scriptedTurn(workspace, turn, answers, { canThink = false 
   const next = (prompt) => (seen.prompts.push(prompt), answers.shift());
   const engine = {
     contextTokens: 8192,
+    usedTokens: () => 0,
     canThink,
     countTokens: (text) => Math.ceil(text.length / 4),
     render: ({ messages }) => messages.map(({ text }) => text).join('\n'),
